@@ -1,0 +1,62 @@
+package finding
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/shopspring/decimal"
+)
+
+// Quote puts a user's text in quotes, escaped and cut to a readable length.
+func Quote(s string) string {
+	const longest = 120
+	if len(s) > longest {
+		s = strings.ToValidUTF8(s[:longest], "") + "..."
+	}
+	return strconv.Quote(s)
+}
+
+// List quotes words and joins them as a sentence does: "a", "b" or "c".
+func List[S ~string](words []S, conjunction string) string {
+	quoted := make([]string, len(words))
+	for i, w := range words {
+		quoted[i] = Quote(string(w))
+	}
+	last := len(quoted) - 1
+	if last < 1 {
+		return strings.Join(quoted, "")
+	}
+	return strings.Join(quoted[:last], ", ") + " " + conjunction + " " + quoted[last]
+}
+
+// Figure writes a quantity for people: whole with separators from 100 up, and
+// to three significant digits below. For example 12,500, 62.5 and 0.00123.
+func Figure[N Number](n N) string {
+	v := float64(n)
+	if math.Abs(v) >= 100 {
+		return humanize.Commaf(math.Round(v))
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 3, 64), 64) // a formatted float always parses
+	return plain(rounded)
+}
+
+// Count writes a quantity with its noun: 1 minute, 2 minutes.
+func Count[N Number](n N, noun string) string {
+	figure := Figure(n)
+	if figure != "1" {
+		noun += "s"
+	}
+	return figure + " " + noun
+}
+
+// Dollars writes an amount to the cent, as in $1,423.50.
+func Dollars(usd decimal.Decimal) string {
+	usd = usd.Round(2)
+	if usd.IsNegative() {
+		return "-" + Dollars(usd.Neg())
+	}
+	fixed := usd.StringFixed(2)
+	return "$" + humanize.BigComma(usd.BigInt()) + fixed[len(fixed)-3:]
+}

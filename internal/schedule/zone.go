@@ -1,0 +1,69 @@
+package schedule
+
+import (
+	"archive/zip"
+	_ "embed"
+	"io/fs"
+	"strings"
+	"sync"
+	"time"
+
+	"terraform-provider-ddbcap/internal/finding"
+)
+
+// The time package prefers the machine's zone files to embedded ones, and a
+// plan must not depend on the machine. This is Go's copy of the IANA database.
+//
+//go:generate cp $GOROOT/lib/time/zoneinfo.zip zoneinfo.zip
+//go:embed zoneinfo.zip
+var zoneinfo string
+
+var zoneFiles = sync.OnceValues(func() (*zip.Reader, error) {
+	return zip.NewReader(strings.NewReader(zoneinfo), int64(len(zoneinfo)))
+})
+
+// Zone returns the time zone that an optional argument names, in any letter
+// case. It returns UTC when the argument is absent or wrong.
+func Zone(es *finding.Errors, at finding.Field, name *string) *time.Location {
+	if name == nil {
+		return time.UTC
+	}
+	zone, err := loadZone(*name)
+	if err != nil {
+		es.Add(at, "Unknown time zone", "%s is %s, which is not an IANA time zone. Use a name such as \"UTC\", \"Europe/Berlin\" or \"America/New_York\".",
+			at.Name(), finding.Quote(*name))
+		return time.UTC
+	}
+	return zone
+}
+
+func loadZone(name string) (*time.Location, error) {
+	archive, err := zoneFiles()
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range archive.File {
+		if strings.EqualFold(f.Name, name) {
+			data, err := fs.ReadFile(archive, f.Name)
+			if err != nil {
+				return nil, err
+			}
+			return time.LoadLocationFromTZData(f.Name, data)
+		}
+	}
+	return nil, fs.ErrNotExist
+}
+
+// ParseTime reads a required RFC 3339 argument.
+func ParseTime(es *finding.Errors, at finding.Field, text string) (time.Time, bool) {
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil || t.Year() < firstYear || t.Year() > lastYear {
+		es.Add(at, "Invalid time", "%s is %s, but it must be an RFC 3339 time with its zone, from %d to %d. Write it like \"2027-11-26T08:00:00-05:00\" or \"2027-11-26T13:00:00Z\".",
+			at.Name(), finding.Quote(text), firstYear, lastYear)
+		return time.Time{}, false
+	}
+	return t, true
+}
+
+// The years that AWS's schedules can name.
+const firstYear, lastYear = 1970, 2199

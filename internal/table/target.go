@@ -1,0 +1,116 @@
+package table
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// Direction is reading or writing.
+type Direction string
+
+// The two directions.
+const (
+	Read  Direction = "read"
+	Write Direction = "write"
+)
+
+// Directions lists reads, then writes.
+var Directions = [2]Direction{Read, Write}
+
+// Pick returns the one of two values that belongs to the direction.
+func Pick[T any](d Direction, read, write T) T {
+	if d == Read {
+		return read
+	}
+	return write
+}
+
+// PartitionLimit returns what one partition, and so one key, can serve.
+func (d Direction) PartitionLimit() units.Rate { return Pick[units.Rate](d, 3000, 1000) }
+
+// NewTableThroughput returns what a new on-demand table or index serves at once.
+func (d Direction) NewTableThroughput() units.Capacity { return Pick[units.Capacity](d, 12000, 4000) }
+
+// Unit returns RCU or WCU.
+func (d Direction) Unit() string { return Pick(d, "RCU", "WCU") }
+
+// Target is the reads or the writes of a table or of one global index.
+type Target struct {
+	Index     string // empty for the table itself
+	Direction Direction
+}
+
+// String returns the target's key, such as table/read or index/by_status/write.
+func (t Target) String() string {
+	if t.Index == "" {
+		return "table/" + string(t.Direction)
+	}
+	return "index/" + t.Index + "/" + string(t.Direction)
+}
+
+// Compare orders targets: the table first, then indexes by name, reads before writes.
+func (t Target) Compare(u Target) int {
+	return cmp.Or(cmp.Compare(t.Index, u.Index), cmp.Compare(t.Direction, u.Direction))
+}
+
+// ResourceID returns Application Auto Scaling's name for the table or index.
+func (t Target) ResourceID(tableName string) string {
+	if t.Index == "" {
+		return "table/" + tableName
+	}
+	return "table/" + tableName + "/index/" + t.Index
+}
+
+// ScalableDimension returns Application Auto Scaling's name for what is scaled.
+func (t Target) ScalableDimension() string {
+	kind := "index"
+	if t.Index == "" {
+		kind = "table"
+	}
+	return "dynamodb:" + kind + Pick(t.Direction, ":ReadCapacityUnits", ":WriteCapacityUnits")
+}
+
+// PredefinedMetricType returns the metric that a target tracking policy follows.
+func (t Target) PredefinedMetricType() string {
+	return Pick(t.Direction, "DynamoDBReadCapacityUtilization", "DynamoDBWriteCapacityUtilization")
+}
+
+// Targets lists the targets of a table with these global indexes: a read and
+// then a write for the table and for each index in turn.
+func Targets(globalIndexes []string) []Target {
+	targets := []Target{{"", Read}, {"", Write}}
+	for _, name := range globalIndexes {
+		targets = append(targets, Target{name, Read}, Target{name, Write})
+	}
+	return targets
+}
+
+// ParseTarget reads a target's key. Only the index name is sensitive to letter case.
+func ParseTarget(es *finding.Errors, at finding.Field, key string) (Target, bool) {
+	parts := strings.Split(key, "/")
+	kind, direction := strings.ToLower(parts[0]), Direction(strings.ToLower(parts[len(parts)-1]))
+	switch {
+	case direction != Read && direction != Write:
+	case kind == "table" && len(parts) == 2:
+		return Target{Direction: direction}, true
+	case kind == "index" && len(parts) == 3 && validName.MatchString(parts[1]):
+		return Target{Index: parts[1], Direction: direction}, true
+	}
+	es.Add(at, "Invalid target", "%s is %s, which is not a target. Write table/read, table/write, index/NAME/read or index/NAME/write.",
+		at.Name(), finding.Quote(key))
+	return Target{}, false
+}
+
+var validName = regexp.MustCompile(`^[A-Za-z0-9_.-]{3,255}$`)
+
+// CheckName checks the name of a table or index against DynamoDB's rule.
+func CheckName(es *finding.Errors, at finding.Field, name string) {
+	if !validName.MatchString(name) {
+		es.Add(at, "Invalid name", "%s is %s, but DynamoDB names are 3 to 255 letters, digits, underscores, hyphens or dots. Use the name that the table or index has in AWS.",
+			at.Name(), finding.Quote(name))
+	}
+}
