@@ -114,3 +114,8 @@ func CheckName(es *finding.Errors, at finding.Field, name string) {
 			at.Name(), finding.Quote(name))
 	}
 }
+
+// Shards returns how many partition keys a rate must be spread over.
+func (d Direction) Shards(rate units.Rate) int64 {
+	return max(1, int64(units.Ceil(float64(rate/d.PartitionLimit()))))
+}

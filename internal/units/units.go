@@ -1,7 +1,10 @@
 // Package units holds DynamoDB's quantities and its rules for metering them.
 package units
 
-import "math"
+import (
+	"math"
+	"time"
+)
 
 type (
 	// Bytes is a size as DynamoDB meters it.
@@ -72,3 +75,12 @@ func Round[F ~float64](x F, places int) F {
 	scale := math.Pow10(places)
 	return F(math.Round(float64(x)*scale) / scale)
 }
+
+// Duration converts to the time package's type.
+func (m Minutes) Duration() time.Duration { return time.Duration(m) * time.Minute }
+
+// Mod returns the position within a cycle, which is never negative.
+func (m Minutes) Mod(cycle Minutes) Minutes { return (m%cycle + cycle) % cycle }
+
+// MinutesBetween returns the whole minutes from one time to another.
+func MinutesBetween(from, to time.Time) Minutes { return Minutes((to.Unix() - from.Unix()) / 60) }

@@ -1,0 +1,54 @@
+package replay
+
+import (
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// Trace records a run. Its minutes count from the end of the lead-in.
+type Trace struct {
+	Throttles []Throttle
+
+	changes   []change
+	from, end units.Minutes
+}
+
+// Throttle is a minute in which requests were refused.
+type Throttle struct {
+	At    units.Minutes
+	Units units.Units
+	// Seconds is how much of the minute it lasted.
+	Seconds float64
+}
+
+type change struct {
+	at       units.Minutes
+	capacity units.Rate
+}
+
+func (t *Trace) begin(capacity float64, from, end units.Minutes) {
+	if t != nil {
+		*t = Trace{from: from, end: end}
+		t.change(0, capacity)
+	}
+}
+
+func (t *Trace) change(at units.Minutes, capacity float64) {
+	t.changes = append(t.changes, change{at - t.from, units.Rate(capacity)})
+}
+
+// Capacity returns what was provisioned in each minute.
+func (t *Trace) Capacity() table.Series {
+	series := make(table.Series, t.end-t.from)
+	for i, c := range t.changes {
+		until := t.end
+		if i+1 < len(t.changes) {
+			until = t.changes[i+1].at
+		}
+		held := series.Between(c.at, until)
+		for j := range held {
+			held[j] = c.capacity
+		}
+	}
+	return series
+}

@@ -1,0 +1,136 @@
+// Package testkit holds what the tests of several packages share.
+package testkit
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// Root returns the top of the checkout.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Shared returns the path of a file in the public data beside the checkout, and
+// skips the test where that is absent.
+func Shared(tb testing.TB, name string) string {
+	tb.Helper()
+	data := filepath.Join(Root(), "..", "shared", "data")
+	if _, err := os.Stat(data); err != nil {
+		tb.Skip("the public data in ../shared/data is absent")
+	}
+	return filepath.Join(data, name)
+}
+
+// Vectors reads a JSON Lines file of the public data.
+func Vectors[T any](tb testing.TB, name string) []T {
+	tb.Helper()
+	var vectors []T
+	for line := range bytes.Lines(Read(tb, Shared(tb, name))) {
+		var v T
+		Must(tb, json.Unmarshal(line, &v))
+		vectors = append(vectors, v)
+	}
+	return vectors
+}
+
+// Must ends the test on an error.
+func Must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+// Valid ends the test on any mistake in its input.
+func Valid(tb testing.TB, es finding.Errors) {
+	tb.Helper()
+	if len(es) > 0 {
+		tb.Fatal(es.String())
+	}
+}
+
+// Read returns the content of a file.
+func Read(tb testing.TB, path string) []byte {
+	tb.Helper()
+	data, err := os.ReadFile(path)
+	Must(tb, err)
+	return data
+}
+
+// File writes a file that lasts as long as the test, and returns its path.
+func File(tb testing.TB, name, content string) string {
+	tb.Helper()
+	path := filepath.Join(tb.TempDir(), name)
+	Must(tb, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+// Near checks a number to a relative tolerance.
+func Near[N finding.Number](tb testing.TB, what string, got, want N, tolerance float64) {
+	tb.Helper()
+	if !(math.Abs(float64(got-want)) <= tolerance*math.Abs(float64(want))+1e-9) {
+		tb.Errorf("%s = %v, want %v", what, got, want)
+	}
+}
+
+// Equal checks a value.
+func Equal[T comparable](tb testing.TB, what string, got, want T) {
+	tb.Helper()
+	if got != want {
+		tb.Errorf("%s = %v, want %v", what, got, want)
+	}
+}
+
+// Contains checks that a text holds each of some parts.
+func Contains(tb testing.TB, text string, parts ...string) {
+	tb.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			tb.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+// Random returns a seeded source of randomness.
+func Random(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 1)) }
+
+// Pick returns one of the choices at random.
+func Pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+// Wave returns synthetic traffic: a daily wave of the given relative swing
+// around a mean, with noise that drifts and jitters.
+func Wave(r *rand.Rand, length units.Minutes, mean units.Rate, swing, noise float64) table.Series {
+	series := make(table.Series, length)
+	phase, drift := r.Float64(), 0.0
+	for i := range series {
+		drift = 0.98*drift + 0.2*noise*r.NormFloat64()
+		wave := 1 + swing*math.Sin(2*math.Pi*(phase+float64(i)/float64(units.Day)))
+		series[i] = mean * units.Rate(wave*math.Exp(drift+noise*r.NormFloat64()))
+	}
+	return series
+}
+
+// Rough returns synthetic traffic of a random character: a wave, with or
+// without noise, broken by spikes, plateaus and silences.
+func Rough(r *rand.Rand, length units.Minutes) table.Series {
+	mean := Pick[units.Rate](r, 0.5, 4, 60, 900, 12000)
+	series := Wave(r, length, mean, Pick(r, 0, 0.3, 0.9), Pick(r, 0, 0.03, 0.3))
+	for range r.IntN(2 + int(length)/400) {
+		from, level := units.Minutes(r.IntN(int(length))), mean*Pick[units.Rate](r, 0, 0.2, 2, 3, 10)
+		copy(series[from:], table.Constant(level, Pick[units.Minutes](r, 1, 3, 20, 180)))
+	}
+	return series
+}
