@@ -2,6 +2,8 @@
 package bill
 
 import (
+	"slices"
+
 	"github.com/shopspring/decimal"
 
 	"terraform-provider-ddbcap/internal/prices"
@@ -37,6 +39,11 @@ func (ls Lines) Total() decimal.Decimal {
 		total = total.Add(l.Cost)
 	}
 	return total
+}
+
+// In returns the lines of one region.
+func (ls Lines) In(region string) Lines {
+	return slices.DeleteFunc(slices.Clone(ls), func(l Line) bool { return l.Region != region })
 }
 
 // Price prices charges in one region.

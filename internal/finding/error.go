@@ -49,6 +49,11 @@ func (es *Errors) Add(at Field, summary, format string, args ...any) *Error {
 	return e
 }
 
+// Has reports whether there is a mistake at or within a field.
+func (es Errors) Has(at Field) bool {
+	return slices.ContainsFunc(es, func(e *Error) bool { return e.Field.Within(at) })
+}
+
 // String lists the mistakes, one to a line.
 func (es Errors) String() string {
 	lines := make([]string, len(es))
@@ -115,4 +120,58 @@ func ExactlyOneOf[S ~string](es *Errors, at Field, v *string, fallback S, choice
 		}
 	}
 	return OneOf(es, at, v, fallback, choices...)
+}
+
+// AtMost checks how many blocks or elements a top-level argument has.
+func AtMost(es *Errors, name string, count, limit int) bool {
+	if count > limit {
+		es.Add(At(name), "Too many values", "%s is given %s times, and the limit is %s. Merge or remove some.", name, Figure(count), Figure(limit))
+	}
+	return count <= limit
+}
+
+// Names keeps track of values that must differ from block to block.
+type Names map[string]Field
+
+// Claim takes a value for a field, and reports whether it was free.
+func (n Names) Claim(es *Errors, at Field, name string) bool {
+	first, taken := n[name]
+	switch {
+	case name == "":
+		es.Add(at, "Empty value", "%s is empty. Give it a value.", at.Name())
+		return false
+	case taken:
+		es.Add(at, "Repeated value", "%s is %s here and in %s. Each may be used once: change or remove one.", at.Name(), Quote(name), first)
+	default:
+		n[name] = at
+	}
+	return !taken
+}
+
+// Arg is an optional argument, and whether it is set.
+type Arg struct {
+	Name string
+	Set  bool
+}
+
+// Is describes an optional argument.
+func Is[T any](name string, v *T) Arg { return Arg{name, v != nil} }
+
+// Forbid reports each of a block's arguments that is set although it does not
+// apply. The reason completes "name is set, but"; it rests on the consulted arguments.
+func Forbid(es *Errors, block Field, args []Arg, reason string, consulted ...string) {
+	for _, a := range args {
+		if a.Set {
+			es.Add(block.Attr(a.Name), "Argument does not apply", "%s is set, but %s. Remove it.", a.Name, reason).Given(consulted...)
+		}
+	}
+}
+
+// Exclusive reports every argument after the first that is set, and returns whether any is.
+func Exclusive(es *Errors, block Field, args ...Arg) bool {
+	first := slices.IndexFunc(args, func(a Arg) bool { return a.Set })
+	if first >= 0 {
+		Forbid(es, block, args[first+1:], "so is "+args[first].Name+", and only one of them can be")
+	}
+	return first >= 0
 }

@@ -60,3 +60,12 @@ func Dollars(usd decimal.Decimal) string {
 	fixed := usd.StringFixed(2)
 	return "$" + humanize.BigComma(usd.BigInt()) + fixed[len(fixed)-3:]
 }
+
+// UseOr writes the way out of naming something that does not exist: one of the
+// names that do, if any, or another remedy.
+func UseOr(names []string, remedy string) string {
+	if len(names) == 0 {
+		return strings.ToUpper(remedy[:1]) + remedy[1:] + "."
+	}
+	return "Use " + List(names, "or") + ", or " + remedy + "."
+}

@@ -110,7 +110,9 @@ func (b *Book) Sheet(es *finding.Errors, at finding.Field, region string) *Sheet
 	if s := b.list[region]; s != nil && s.Date != "" {
 		return s
 	}
-	if CheckRegion(es, at, region) {
+	if region == "" {
+		es.Add(at, "No region", "Prices differ by region, and none is given. Set region here or in the provider block, or set AWS_REGION.")
+	} else if CheckRegion(es, at, region) {
 		es.Add(at, "Unknown region", "There are no prices for the region %s. Put its AWS offer file in the provider's price_list_files, or use one of: %s.",
 			finding.Quote(region), strings.Join(b.Regions(), ", "))
 	}

@@ -25,7 +25,9 @@ type offerFile struct {
 	}
 	// Terms are keyed by product and then by term. OnDemand means "not
 	// reserved", and holds the provisioned prices too.
-	Terms struct{ OnDemand, Reserved map[string]map[string]offerTerm }
+	Terms struct {
+		OnDemand, Reserved map[string]map[string]offerTerm
+	}
 }
 
 type offerTerm struct {

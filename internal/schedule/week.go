@@ -72,3 +72,19 @@ func Unroll[S ~[]T, T any](cycle S, zone *time.Location, start time.Time, length
 	}
 	return out
 }
+
+// At returns the times, from one up to another, at which a zone's clocks show a
+// minute of the day on one of the days.
+func (w Weekdays) At(minute units.Minutes, zone *time.Location, from, to time.Time) []time.Time {
+	var times []time.Time
+	year, month, day := from.In(zone).Date()
+	for ; ; day++ {
+		t := time.Date(year, month, day, 0, int(minute), 0, 0, zone)
+		if !t.Before(to) {
+			return times
+		}
+		if !t.Before(from) && w&DayOf(MinuteOfWeek(t, zone)) != 0 {
+			times = append(times, t)
+		}
+	}
+}

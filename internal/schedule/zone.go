@@ -67,3 +67,14 @@ func ParseTime(es *finding.Errors, at finding.Field, text string) (time.Time, bo
 
 // The years that AWS's schedules can name.
 const firstYear, lastYear = 1970, 2199
+
+// ParseSpan reads the start_time and end_time of a block.
+func ParseSpan(es *finding.Errors, block finding.Field, startText, endText string) (start, end time.Time, ok bool) {
+	start, startOK := ParseTime(es, block.Attr("start_time"), startText)
+	end, endOK := ParseTime(es, block.Attr("end_time"), endText)
+	if ok = startOK && endOK; ok && !end.After(start) {
+		es.Add(block.Attr("end_time"), "End before start", "end_time is %s, which is not after the start_time of %s. Make it later.", endText, startText)
+		ok = false
+	}
+	return start, end, ok
+}

@@ -3,6 +3,9 @@ package table
 import (
 	"time"
 
+	"github.com/shopspring/decimal"
+
+	"terraform-provider-ddbcap/internal/finding"
 	"terraform-provider-ddbcap/internal/schedule"
 	"terraform-provider-ddbcap/internal/units"
 )
@@ -131,6 +134,16 @@ func (r Regions) HomeReads() units.Percent {
 	return max(0, units.Round(rest, 9))
 }
 
+// Reads returns the share of the reads in a replica, or at home if that is empty.
+func (r Regions) Reads(replica string) units.Percent {
+	for _, other := range r.Replicas {
+		if other.Region == replica {
+			return other.Reads
+		}
+	}
+	return r.HomeReads()
+}
+
 // Loads lists the loads of a table with these global indexes.
 func (r Regions) Loads(globalIndexes []string) []Load {
 	var loads []Load
@@ -154,4 +167,45 @@ func (l *Load) String() string {
 		return l.Target.String()
 	}
 	return l.Target.String() + " in " + l.Replica
+}
+
+// MaxLoadMinutes limits the minutes to replay, added up over loads and
+// scenarios. A table with 20 global indexes and 30 days of history has 1.8 million.
+const MaxLoadMinutes = 20_000_000
+
+// CheckSize refuses scenarios that are more than MaxLoadMinutes to replay.
+// They need no traffic yet.
+func (d *Demand) CheckSize(at finding.Field, remedy string) finding.Errors {
+	total := 0
+	for _, s := range d.Scenarios {
+		total += int(s.LeadIn+s.Length) * len(d.Loads)
+	}
+	var es finding.Errors
+	if total > MaxLoadMinutes {
+		es.Add(at, "Too much to replay", "There are %s minutes to replay over %s, and the limit is %s. %s.",
+			finding.Figure(total), finding.Count(len(d.Loads), "target"), finding.Figure(MaxLoadMinutes), remedy)
+	}
+	return es
+}
+
+// Indexes lists the global indexes.
+func (d *Demand) Indexes() []string {
+	var names []string
+	for _, l := range d.Loads {
+		if l.Target.Index != "" && l.Target.Direction == Write {
+			names = append(names, l.Target.Index)
+		}
+	}
+	return names
+}
+
+// CostOfIndex adds up, from a cost for each load, those of one global index.
+func CostOfIndex(name string, loads []Load, costs []decimal.Decimal) decimal.Decimal {
+	var usd decimal.Decimal
+	for i, l := range loads {
+		if l.Target.Index == name {
+			usd = usd.Add(costs[i])
+		}
+	}
+	return usd
 }

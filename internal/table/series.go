@@ -70,3 +70,23 @@ func (s Series) AddScaled(shape Series, factor units.Rate) {
 		s[i] += units.Rate(factor * r) // the conversion keeps processors from fusing the two steps
 	}
 }
+
+// Ramp returns a series that climbs evenly from 0 to 1 and then holds.
+func Ramp(climb, length units.Minutes) Series {
+	ramp := Constant(1, length)
+	for i := range climb {
+		ramp[i] = (units.Rate(i) + 0.5) / units.Rate(climb)
+	}
+	return ramp
+}
+
+// Above returns the units by which the series exceeds a limit.
+func (s Series) Above(limit units.Rate) units.Units {
+	var sum units.Rate
+	for _, r := range s {
+		if units.Exceeds(r, limit) {
+			sum += r - limit
+		}
+	}
+	return units.Units(60 * sum)
+}

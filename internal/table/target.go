@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"terraform-provider-ddbcap/internal/finding"
@@ -79,6 +80,9 @@ func (t Target) PredefinedMetricType() string {
 	return Pick(t.Direction, "DynamoDBReadCapacityUtilization", "DynamoDBWriteCapacityUtilization")
 }
 
+// MaxGlobalIndexes is five times DynamoDB's default quota for one table.
+const MaxGlobalIndexes = 100
+
 // Targets lists the targets of a table with these global indexes: a read and
 // then a write for the table and for each index in turn.
 func Targets(globalIndexes []string) []Target {
@@ -97,7 +101,7 @@ func ParseTarget(es *finding.Errors, at finding.Field, key string) (Target, bool
 	case direction != Read && direction != Write:
 	case kind == "table" && len(parts) == 2:
 		return Target{Direction: direction}, true
-	case kind == "index" && len(parts) == 3 && validName.MatchString(parts[1]):
+	case kind == "index" && len(parts) == 3 && ValidName(parts[1]):
 		return Target{Index: parts[1], Direction: direction}, true
 	}
 	es.Add(at, "Invalid target", "%s is %s, which is not a target. Write table/read, table/write, index/NAME/read or index/NAME/write.",
@@ -105,17 +109,40 @@ func ParseTarget(es *finding.Errors, at finding.Field, key string) (Target, bool
 	return Target{}, false
 }
 
-var validName = regexp.MustCompile(`^[A-Za-z0-9_.-]{3,255}$`)
-
-// CheckName checks the name of a table or index against DynamoDB's rule.
-func CheckName(es *finding.Errors, at finding.Field, name string) {
-	if !validName.MatchString(name) {
-		es.Add(at, "Invalid name", "%s is %s, but DynamoDB names are 3 to 255 letters, digits, underscores, hyphens or dots. Use the name that the table or index has in AWS.",
-			at.Name(), finding.Quote(name))
+// Check checks that the target is one of a table with these global indexes.
+func (t Target) Check(es *finding.Errors, at finding.Field, globalIndexes []string) {
+	if t.Index != "" && !slices.Contains(globalIndexes, t.Index) {
+		es.Add(at, "Unknown index", "%s is %q, but the table has no global index of that name. %s", at.Name(), t,
+			finding.UseOr(globalIndexes, "name table/read or table/write, which local indexes draw on")).Given("global_secondary_index")
 	}
 }
 
+var nameCharacters = regexp.MustCompile(`^[A-Za-z0-9_.-]+$`)
+
+// ValidName reports whether DynamoDB allows a table or index this name.
+func ValidName(name string) bool {
+	return len(name) >= 3 && len(name) <= 255 && nameCharacters.MatchString(name)
+}
+
+// CheckName checks the name of a table or index against DynamoDB's rule.
+func CheckName(es *finding.Errors, at finding.Field, name string) bool {
+	valid := ValidName(name)
+	if !valid {
+		es.Add(at, "Invalid name", "%s is %s, but DynamoDB names are 3 to 255 letters, digits, underscores, hyphens or dots. Use the name that the table or index has in AWS.",
+			at.Name(), finding.Quote(name))
+	}
+	return valid
+}
+
 // Shards returns how many partition keys a rate must be spread over.
-func (d Direction) Shards(rate units.Rate) int64 {
-	return max(1, int64(units.Ceil(float64(rate/d.PartitionLimit()))))
+func (d Direction) Shards(rate units.Rate) float64 {
+	return max(1, units.Ceil(float64(rate/d.PartitionLimit())))
+}
+
+// CheckLabel checks the name of a pattern, profile or event, which is free text.
+func CheckLabel(es *finding.Errors, at finding.Field, name string) {
+	const longest = 200 // so that it fits the name of a scheduled action
+	if len(name) > longest {
+		es.Add(at, "Name too long", "%s is %s, which is over %d bytes. Shorten it.", at.Name(), finding.Quote(name), longest)
+	}
 }

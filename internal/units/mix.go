@@ -46,16 +46,15 @@ func (m Mix) Mean() float64 {
 }
 
 // Trimmed returns the mix with every size that is at most slack over a whole
-// number of blocks cut back to it, and reports whether there was one.
-func (m Mix) Trimmed(block, slack Bytes) (trimmed Mix, changed bool) {
-	trimmed = slices.Clone(m)
+// number of blocks cut back to it.
+func (m Mix) Trimmed(block, slack Bytes) Mix {
+	trimmed := slices.Clone(m)
 	for i, s := range trimmed {
 		if over := s.Size % block; s.Size > block && over > 0 && over <= slack {
 			trimmed[i].Size -= over
-			changed = true
 		}
 	}
-	return trimmed, changed
+	return trimmed
 }
 
 func (m Mix) average(cost func(Bytes) Units) Units {

@@ -4,6 +4,8 @@ package units
 import (
 	"math"
 	"time"
+
+	"github.com/shopspring/decimal"
 )
 
 type (
@@ -84,3 +86,6 @@ func (m Minutes) Mod(cycle Minutes) Minutes { return (m%cycle + cycle) % cycle }
 
 // MinutesBetween returns the whole minutes from one time to another.
 func MinutesBetween(from, to time.Time) Minutes { return Minutes((to.Unix() - from.Unix()) / 60) }
+
+// Cents makes money of a computed amount of dollars.
+func Cents(usd float64) decimal.Decimal { return decimal.NewFromFloat(usd).Round(2) }

@@ -1,0 +1,53 @@
+package finding
+
+// Findings about capacity.
+const (
+	HotKey              Code = "hot_key"
+	IndexThrottlesTable Code = "index_throttles_table"
+	Throttling          Code = "throttling"
+	UnsafeUnderStress   Code = "unsafe_under_stress"
+	RetriesExhausted    Code = "retries_exhausted"
+	ReliesOnBurst       Code = "relies_on_burst"
+	QuotaInReach        Code = "quota_in_reach"
+	StartsTooLow        Code = "starts_too_low"
+	PrewarmAdvised      Code = "prewarm_advised"
+	NothingToSchedule   Code = "nothing_to_schedule"
+)
+
+// Findings about cost.
+const (
+	CheaperStrategy   Code = "cheaper_strategy"
+	SaferStrategy     Code = "safer_strategy"
+	CheaperTableClass Code = "cheaper_table_class"
+	UnusedIndex       Code = "unused_index"
+	CostlyProjection  Code = "costly_projection"
+	JustOverBoundary  Code = "just_over_boundary"
+	ScanDominates     Code = "scan_dominates"
+	AlarmPriceAssumed Code = "alarm_price_assumed"
+)
+
+// Findings about history.
+const (
+	UnderProvisioned Code = "under_provisioned"
+	OverProvisioned  Code = "over_provisioned"
+	IdleTable        Code = "idle_table"
+	MissingMetrics   Code = "missing_metrics"
+	ThrottledHistory Code = "throttled_history"
+	SpikyThrottling  Code = "spiky_throttling"
+	ShortHistory     Code = "short_history"
+	CoarseHistory    Code = "coarse_history"
+	GappyHistory     Code = "gappy_history"
+	Growth           Code = "growth"
+	Seasonality      Code = "seasonality"
+	ReplayFit        Code = "replay_fit"
+	ZoneAssumed      Code = "zone_assumed"
+)
+
+// Findings about an account.
+const (
+	AccountQuota          Code = "account_quota"
+	CheaperProvisioned    Code = "cheaper_provisioned"
+	UnusedReservation     Code = "unused_reservation"
+	ReservationNotOffered Code = "reservation_not_offered"
+	RepeatedTable         Code = "repeated_table"
+)

@@ -1,0 +1,141 @@
+package metrics
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// layout is one way to spell a time. Without text it is a number.
+type layout struct {
+	text string
+	// other reads the same text with day and month the other way round, where people use both.
+	other     string
+	wallClock bool
+}
+
+func (l layout) ambiguous() bool { return l.other != "" }
+
+var layouts = sync.OnceValue(func() []layout {
+	all := []layout{{text: time.RFC3339}, {text: time.RFC1123Z}, {text: "Mon, 02 Jan 2006 15:04:05 GMT"}, {text: "20060102T150405Z07"}}
+	dates := [][2]string{
+		{"2006-1-2"}, {"2006/1/2"}, {"2006.1.2"}, {"2.1.2006"}, {"2.1.06"},
+		{"1/2/2006", "2/1/2006"}, {"1/2/06", "2/1/06"}, {"1-2-2006", "2-1-2006"},
+		{"2 Jan 2006"}, {"2-Jan-2006"}, {"2-Jan-06"}, {"Jan 2, 2006"}, {"Jan 2 2006"}, {"2 January 2006"}, {"January 2, 2006"},
+	}
+	for _, date := range dates {
+		for _, joint := range []string{" ", "T", ", "} {
+			for _, clock := range []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM"} {
+				for _, zone := range []string{"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " UTC", " GMT", " -0700 UTC"} {
+					l := layout{text: date[0] + joint + clock + zone, wallClock: zone == ""}
+					if date[1] != "" {
+						l.other = date[1] + joint + clock + zone
+					}
+					all = append(all, l)
+				}
+			}
+		}
+	}
+	return all
+})
+
+// clock reads times, trying the spelling of the last one first.
+type clock struct {
+	layout layout
+	// dayFirst says how to read a date such as 03/04/2026.
+	dayFirst bool
+}
+
+var timeOfDay = regexp.MustCompile(`\d:\d\d|\dT\d{6}`)
+
+// parse returns a Unix time. One without a zone is read as UTC.
+func (c *clock) parse(text string) (int64, bool) {
+	if at, ok := c.as(c.layout, text); ok {
+		return at, true
+	}
+	if at, ok := c.as(layout{}, text); ok {
+		c.layout = layout{}
+		return at, true
+	}
+	if len(text) > 64 || !timeOfDay.MatchString(text) {
+		// A spreadsheet drops the time of day at midnight.
+		if len(text) < 6 || c.layout.text == "" || len(text) > 64 {
+			return 0, false
+		}
+		return c.parse(text + " 00:00")
+	}
+	for _, l := range layouts() {
+		if at, ok := c.as(l, text); ok {
+			c.layout = l
+			return at, true
+		}
+	}
+	return 0, false
+}
+
+func (c *clock) as(l layout, text string) (int64, bool) {
+	if l.text == "" {
+		return epoch(text)
+	}
+	if c.dayFirst && l.ambiguous() {
+		l.text = l.other
+	}
+	t, err := time.Parse(l.text, text)
+	if err != nil && strings.HasSuffix(l.text, "PM") {
+		t, err = time.Parse(l.text, strings.ToUpper(text))
+	}
+	return t.Round(time.Second).Unix(), err == nil && t.Year() >= 1970 && t.Year() < 2200
+}
+
+// epoch reads seconds, or thousandths, millionths or billionths of them, from 1990 to 2200.
+func epoch(text string) (int64, bool) {
+	const earliest, latest = 631152000, 7258118400
+	n, err := strconv.ParseFloat(text, 64)
+	for unit := 1.0; err == nil && unit <= 1e9; unit *= 1000 {
+		if seconds := n / unit; seconds >= earliest && seconds < latest {
+			return int64(math.Round(seconds)), true
+		}
+	}
+	return 0, false
+}
+
+var downloadZone = regexp.MustCompile(`-UTC([+-]\d{1,2})?( ?\(\d+\))?\.csv(\.gz)?$`)
+
+// zoneInName returns the zone that the CloudWatch console puts in the name of a download.
+func zoneInName(path string) *time.Location {
+	m := downloadZone.FindStringSubmatch(path)
+	if m == nil {
+		return nil
+	}
+	hours, _ := strconv.Atoi(m[1]) // 0 for plain UTC
+	return time.FixedZone("", 3600*hours)
+}
+
+// inZone converts wall clock times, held as if UTC, to real ones. Of the hour
+// that comes twice in autumn, the file's order tells which is which.
+func inZone(points []Point, zone *time.Location) {
+	offset := func(at int64) int64 {
+		_, seconds := time.Unix(at, 0).In(zone).Zone()
+		return int64(seconds)
+	}
+	const day = 86400
+	descending := len(points) > 0 && points[0].At > points[len(points)-1].At
+	seen := map[int64]bool{}
+	for i, p := range points {
+		before, after := offset(p.At-day), offset(p.At+day)
+		first, second := p.At-before, p.At-after
+		switch points[i].At = first; {
+		case before == after || offset(second) != after:
+		case offset(first) != before:
+			points[i].At = second
+		default:
+			if seen[p.At] != descending {
+				points[i].At = second
+			}
+			seen[p.At] = true
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package metrics
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"terraform-provider-ddbcap/internal/datafile"
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// Description is what aws dynamodb describe-table says of a table.
+type Description struct {
+	Mode    table.BillingMode
+	Class   table.Class
+	Storage table.Storage
+	Indexes []string
+	// Capacity is 0 on demand.
+	Capacity map[table.Target]units.Capacity
+}
+
+// described is a table or an index.
+type described struct {
+	TableName, IndexName, IndexStatus         string
+	TableSizeBytes, IndexSizeBytes, ItemCount float64
+	ProvisionedThroughput                     struct{ ReadCapacityUnits, WriteCapacityUnits float64 }
+}
+
+type describedTable struct {
+	described
+	BillingModeSummary                            struct{ BillingMode table.BillingMode }
+	TableClassSummary                             struct{ TableClass table.Class }
+	GlobalSecondaryIndexes, LocalSecondaryIndexes []described
+}
+
+// ReadDescription reads the output of describe-table, or of update-table, for the named table.
+func ReadDescription(path, tableName string) (*Description, error) {
+	data, err := datafile.Read(path, 16*units.MB)
+	if err != nil {
+		return nil, err
+	}
+	return parseDescription(data, tableName)
+}
+
+func parseDescription(data []byte, tableName string) (*Description, error) {
+	var file struct{ Table, TableDescription *describedTable }
+	if err := datafile.DecodeJSON(data, &file); err != nil {
+		return nil, err
+	}
+	again := "save the output of `aws dynamodb describe-table --output json --table-name " + tableName + "`"
+	t := cmp.Or(file.Table, file.TableDescription)
+	switch {
+	case t == nil:
+		return nil, errors.New("it has no Table; " + again)
+	case t.TableName != tableName:
+		return nil, fmt.Errorf("it describes the table %s, not %q; correct name, or %s", finding.Quote(t.TableName), tableName, again)
+	}
+	d := &Description{
+		// A table that has always been provisioned has no BillingModeSummary.
+		Mode: cmp.Or(t.BillingModeSummary.BillingMode, table.Provisioned), Class: cmp.Or(t.TableClassSummary.TableClass, table.Standard),
+		Capacity: map[table.Target]units.Capacity{},
+	}
+	sound := (d.Mode == table.Provisioned || d.Mode == table.PayPerRequest) && (d.Class == table.Standard || d.Class == table.InfrequentAccess)
+	add := func(part described, to *table.Stored) {
+		to.Add(table.Stored{Items: part.ItemCount, Bytes: part.TableSizeBytes + part.IndexSizeBytes})
+		throughput := part.ProvisionedThroughput
+		sound = sound && min(part.ItemCount, part.TableSizeBytes, part.IndexSizeBytes, throughput.ReadCapacityUnits, throughput.WriteCapacityUnits) >= 0 &&
+			max(to.Items, to.Bytes) < 1e20 && max(throughput.ReadCapacityUnits, throughput.WriteCapacityUnits) < maxValue
+		if d.Mode == table.Provisioned && to != &d.Storage.LocalIndexes {
+			d.Capacity[table.Target{Index: part.IndexName, Direction: table.Read}] = units.Capacity(throughput.ReadCapacityUnits)
+			d.Capacity[table.Target{Index: part.IndexName, Direction: table.Write}] = units.Capacity(throughput.WriteCapacityUnits)
+		}
+	}
+	add(t.described, &d.Storage.Table)
+	for _, index := range t.LocalSecondaryIndexes {
+		add(index, &d.Storage.LocalIndexes)
+	}
+	for _, index := range t.GlobalSecondaryIndexes {
+		if index.IndexStatus != "DELETING" {
+			add(index, &d.Storage.GlobalIndexes)
+			d.Indexes, sound = append(d.Indexes, index.IndexName), sound && table.ValidName(index.IndexName)
+		}
+	}
+	if !sound || len(d.Indexes) > table.MaxGlobalIndexes {
+		return nil, errors.New("it has a mode, class, size, capacity or index that DynamoDB would not report; " + again)
+	}
+	return d, nil
+}

@@ -1,0 +1,139 @@
+package metrics
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/schedule"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// HintSpec is a series block: it says what a series is where its file does not.
+type HintSpec struct {
+	ID, File                        *string
+	Target, Metric, Statistic, Zone *string
+	Period                          *units.Seconds
+}
+
+// IgnoreSpec is a period to leave out of the history.
+type IgnoreSpec struct {
+	Start, End string
+}
+
+// Reading says how to read a table's metrics.
+type Reading struct {
+	Table string
+	// Indexes are the global indexes that the table is known to have.
+	Indexes []string
+
+	hints   []*hint
+	ignored [][2]int64
+}
+
+// ignore is the metric of a series to leave out.
+const ignore Metric = "ignore"
+
+const longestPeriod units.Seconds = 3600
+
+type hint struct {
+	at       finding.Field
+	id, file string
+	meaning
+	zone *time.Location
+	used bool
+}
+
+// NewReading checks the series and ignore_period blocks.
+func NewReading(es *finding.Errors, tableName string, hints []HintSpec, ignored []IgnoreSpec) *Reading {
+	const maxBlocks = 1000
+	r := &Reading{Table: tableName}
+	if !finding.AtMost(es, "series", len(hints), maxBlocks) || !finding.AtMost(es, "ignore_period", len(ignored), maxBlocks) {
+		return r
+	}
+	names := finding.Names{}
+	for i, s := range hints {
+		h := compileHint(es, finding.At("series").Index(i), s)
+		if !names.Claim(es, h.at.Attr("id"), cmp.Or(h.id, "any series")+" in "+cmp.Or(h.file, "any file")) {
+			(*es)[len(*es)-1].Given("id", "file")
+		}
+		r.hints = append(r.hints, h)
+	}
+	// The more a block says of which series it means, the more its word counts.
+	slices.SortStableFunc(r.hints, func(a, b *hint) int {
+		return cmp.Or(cmp.Compare(min(1, len(a.id)), min(1, len(b.id))), cmp.Compare(min(1, len(a.file)), min(1, len(b.file))))
+	})
+	for i, s := range ignored {
+		if start, end, ok := schedule.ParseSpan(es, finding.At("ignore_period").Index(i), s.Start, s.End); ok {
+			r.ignored = append(r.ignored, [2]int64{start.Unix(), end.Unix()})
+		}
+	}
+	return r
+}
+
+func compileHint(es *finding.Errors, at finding.Field, s HintSpec) *hint {
+	h := &hint{at: at, meaning: meaning{
+		metric:    finding.OneOf(es, at.Attr("metric"), s.Metric, "", Consumed, Provisioned, Throttles, Utilization, ignore),
+		statistic: finding.OneOf(es, at.Attr("statistic"), s.Statistic, "", Sum, PerSecond),
+		period:    finding.InRange(es, at.Attr("period_seconds"), s.Period, 0, 1, longestPeriod),
+	}}
+	if s.ID != nil {
+		h.id = strings.TrimSpace(*s.ID)
+	}
+	if s.File != nil {
+		h.file = filepath.Clean(*s.File)
+	}
+	if s.Target != nil {
+		h.target, _ = table.ParseTarget(es, at.Attr("target"), *s.Target)
+	}
+	if s.Zone != nil {
+		h.zone = schedule.Zone(es, at.Attr("timezone"), s.Zone)
+	}
+	return h
+}
+
+func (h *hint) matches(source *Source, s *Series) bool {
+	return (h.file == "" || h.file == filepath.Clean(source.Name) || h.file == filepath.Base(source.Name)) &&
+		(h.id == "" || slices.ContainsFunc(s.Names, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), h.id) }))
+}
+
+// hintFor merges the blocks that speak of a series.
+func (r *Reading) hintFor(source *Source, s *Series) hint {
+	var merged hint
+	for _, h := range r.hints {
+		if h.matches(source, s) {
+			h.used = true
+			merged.id, merged.zone = cmp.Or(h.id, merged.id), cmp.Or(h.zone, merged.zone)
+			merged.metric, merged.target = cmp.Or(h.metric, merged.metric), cmp.Or(h.target, merged.target)
+			merged.statistic, merged.period = cmp.Or(h.statistic, merged.statistic), cmp.Or(h.period, merged.period)
+		}
+	}
+	return merged
+}
+
+// checkHintsUsed reports the blocks that speak of no series.
+func (r *Reading) checkHintsUsed(es *finding.Errors, sources []Source) {
+	const mostListed = 20
+	var names []string
+	for _, source := range sources {
+		for _, s := range source.Series {
+			if len(names) < mostListed && !slices.Contains(names, s.Names[0]) {
+				names = append(names, s.Names[0])
+			}
+		}
+	}
+	for _, h := range r.hints {
+		switch {
+		case h.used:
+		case h.file != "" && !slices.ContainsFunc(sources, func(s Source) bool { return (&hint{file: h.file}).matches(&s, nil) }):
+			es.Add(h.at.Attr("file"), "No such file", "file is %s, which is not one of metrics_files. Give its path as it stands there, or just its name.", finding.Quote(h.file))
+		default:
+			es.Add(h.at.Attr("id"), "No such series", "id is %s, but no series in %s has that Id, label or column. %s",
+				finding.Quote(h.id), cmp.Or(h.file, "the files"), finding.UseOr(names, "remove the block"))
+		}
+	}
+}

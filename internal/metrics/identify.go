@@ -1,0 +1,170 @@
+package metrics
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/table"
+)
+
+// known is a series whose meaning is settled.
+type known struct {
+	*Series
+	meaning
+	source *Source
+	// zone is that of a series block, and zoneAssumed set if times were taken as UTC for want of one.
+	zone        *time.Location
+	zoneAssumed bool
+}
+
+// setAside is a series that cannot be used, which is a mistake unless another stands in for it.
+type setAside struct {
+	known
+	why error
+}
+
+func (k *known) refuse(es *finding.Errors, why error) {
+	k.source.refuse(es, fmt.Errorf("the series %s %w", finding.Quote(k.Names[0]), why))
+}
+
+// identify settles what each series of the sources is.
+func (r *Reading) identify(sources []Source) ([]known, finding.Errors) {
+	var es finding.Errors
+	var all []known
+	var wrongStatistic []setAside
+	for i := range sources {
+		source := &sources[i]
+		var unknown, foreign []setAside
+		before, named := len(all)+len(wrongStatistic), false
+		for _, s := range source.Series {
+			h := r.hintFor(source, s)
+			k := r.settle(source, s, h)
+			named = named || h.id != "" && h.metric != ignore
+			switch why := k.doubt(); {
+			case k.metric == ignore, k.unused:
+			case k.foreign != "":
+				foreign = append(foreign, setAside{k, fmt.Errorf("%s. Correct name, or %s", k.foreign, exportAgain)})
+			case (k.metric == "" || s.problem != nil && len(s.Points) == 0 && h.id == "" && readLabel(s.Label, "", nil).metric == "") && h.id == "":
+				unknown = append(unknown, setAside{k, cmp.Or(why, s.problem)})
+			case s.problem != nil:
+				k.refuse(&es, fmt.Errorf("cannot be read: %w", s.problem))
+			case why != nil:
+				k.refuse(&es, why)
+			case k.unfit() != nil:
+				wrongStatistic = append(wrongStatistic, setAside{k, k.unfit()})
+			default:
+				all = append(all, k)
+			}
+		}
+		// Other tables' series may share a file with this one's, and columns that nobody names with those that somebody does.
+		usable := len(all)+len(wrongStatistic) > before
+		unknown = slices.DeleteFunc(unknown, func(a setAside) bool { return named || usable && len(a.Points) == 0 })
+		if !usable && !es.Has(source.At) {
+			unknown = append(unknown, foreign[:min(1, len(foreign))]...)
+		}
+		for _, a := range unknown[:min(3, len(unknown))] {
+			a.refuse(&es, a.why)
+		}
+	}
+	for _, a := range wrongStatistic {
+		if !slices.ContainsFunc(all, func(k known) bool { return k.target == a.target && k.metric == a.metric }) {
+			a.refuse(&es, a.why)
+		}
+	}
+	r.checkHintsUsed(&es, sources)
+	return all, es
+}
+
+var (
+	idOfIndex     = regexp.MustCompile(`(?i)gsi|index|idx`)
+	idOfStatistic = regexp.MustCompile(`(?i)(?:^|_)(avg|average|max|maximum|min|minimum)(?:_|$)`)
+)
+
+// settle joins what the file says of a series with what the series blocks do.
+func (r *Reading) settle(source *Source, s *Series, h hint) known {
+	m := readLabel(s.Label, r.Table, r.Indexes)
+	if id := s.Names[0]; m.period == 0 && id != s.Label {
+		m.unsure = m.unsure || m.target.Index == "" && idOfIndex.MatchString(id)
+		if idOfStatistic.MatchString(id) {
+			s.likely = ""
+		}
+	}
+	if h.target.Direction != "" {
+		m.target, m.unsure = h.target, false
+		if h.id != "" {
+			m.foreign, m.unused = "", false
+		}
+	}
+	m.metric, m.period = cmp.Or(h.metric, m.metric), cmp.Or(h.period, m.period)
+	if m.metric == "" && h.target.Direction != "" && h.statistic != "" {
+		m.metric = Consumed
+	}
+	if perRequest(s.Points) {
+		s.likely = ""
+	}
+	// What a file states of its statistic holds, though Grafana can turn a Sum into a rate.
+	if m.statistic = cmp.Or(s.stated, m.statistic); m.statistic == "" || m.statistic == Sum && s.stated == "" {
+		m.statistic = cmp.Or(h.statistic, m.statistic)
+	}
+	if m.metric == Consumed {
+		m.statistic = cmp.Or(m.statistic, s.likely)
+	}
+	k := known{Series: s, meaning: m, source: source, zone: h.zone}
+	if zone := cmp.Or(h.zone, source.zone); s.wallClock && zone != nil {
+		inZone(s.Points, zone)
+	} else {
+		k.zoneAssumed = s.wallClock
+	}
+	return k
+}
+
+// perRequest reports whether every value is the cost of one small request, as
+// the Average or Maximum of consumed units is under any load.
+func perRequest(points []Point) bool {
+	const enough = 10
+	return len(points) >= enough && !slices.ContainsFunc(points, func(p Point) bool { return p.Value < 0.5 || p.Value > 1 })
+}
+
+// doubt says what is still not known of a series.
+func (k *known) doubt() error {
+	var what string
+	switch {
+	case k.metric == "":
+		what = "does not say what it measures"
+	case k.target.Direction == "":
+		what = "does not say whether it is of reads or writes, or of the table or an index"
+	case k.unsure:
+		what = "may be of this table, of one of its indexes or of another table"
+	case k.metric == Consumed && k.statistic == "":
+		what = "does not say whether a value is the Sum over its period or a rate per second (as Datadog's are); an Average or Maximum describes single requests and cannot be used"
+	default:
+		return nil
+	}
+	statistic := ""
+	if k.metric == "" || k.metric == Consumed {
+		statistic = `    statistic = "sum" # or "per_second"` + "\n"
+	}
+	target := table.Target{Index: k.target.Index, Direction: cmp.Or(k.target.Direction, table.Read)}
+	return fmt.Errorf("%s. Say what it is in a block like this one, correcting the guesses:\n\n  series {\n    id        = %s\n    target    = %q\n    metric    = %q\n%s  }\n\nOr leave it out with metric = \"ignore\", or %s",
+		what, finding.Quote(k.Names[0]), target, cmp.Or(k.metric, Consumed), statistic, exportAgain)
+}
+
+// unfit says why a series' statistic is of no use for its metric.
+func (k *known) unfit() error {
+	const publishedEvery = 300 // seconds, for provisioned capacity
+	counted := k.statistic == Sum || k.statistic == PerSecond || k.statistic == ""
+	switch {
+	case (k.metric == Consumed || k.metric == Throttles) && !counted:
+		return fmt.Errorf("is the %s of %s, which describes single requests and not a rate. Ask for the Sum (--statistics Sum), or %s",
+			k.statistic, k.metric.CloudWatchName(k.target.Direction), exportAgain)
+	case k.metric == Provisioned && k.period > publishedEvery && k.statistic == Sum, k.metric == Provisioned && k.stated == Sum:
+		return errors.New("is the Sum of provisioned capacity, which grows with the period. Ask for the Average, or " + exportAgain)
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,92 @@
+// Package report words advice for people: a summary for the plan, Markdown for
+// a pull request, and a chart.
+package report
+
+import (
+	"fmt"
+
+	"terraform-provider-ddbcap/internal/advice"
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/rightsize"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+	"terraform-provider-ddbcap/internal/workload"
+)
+
+// Report is the advice for one table, with what its source adds.
+type Report struct {
+	*advice.Advice
+	// Patterns is set for an estimate, and History for a right-sizing.
+	Patterns []workload.Share
+	History  *rightsize.Result
+}
+
+// setting words what a load is given.
+func setting(o *advice.Outcome) string {
+	switch s := o.Scaling; {
+	case s != nil && s.Min > 0:
+		return fmt.Sprintf("%s to %s at %s%%", finding.Figure(s.Min), finding.Figure(s.Max), finding.Figure(s.Target))
+	case o.Capacity > 0:
+		return "fixed at " + finding.Figure(o.Capacity)
+	case o.Unmeasured:
+		return "not known"
+	case o.Ceiling > 0:
+		return "on demand up to " + finding.Figure(o.Ceiling)
+	default:
+		return "on demand"
+	}
+}
+
+// demand words a load's mean and peak.
+func demand(o *advice.Outcome) (mean, peak string) {
+	if o.Unmeasured {
+		return "-", "-"
+	}
+	return finding.Figure(units.Round(o.Mean, 3)), finding.Figure(units.Round(o.Peak, 3))
+}
+
+// standing words how a plan compares.
+func (r *Report) standing(p *advice.Plan) string {
+	if !p.Available() {
+		return "not available"
+	}
+	words := "unsafe"
+	if p.Safe {
+		words = "safe"
+	}
+	if p == r.Chosen {
+		words += ", chosen"
+	}
+	if p == r.Recommended {
+		words += ", recommended"
+	}
+	return words
+}
+
+func cost(p *advice.Plan) string {
+	if !p.Available() {
+		return "-"
+	}
+	return finding.Dollars(p.Lines.Total())
+}
+
+func throttling(t advice.Throttling) string {
+	if t.Minutes == 0 {
+		return "none"
+	}
+	return fmt.Sprintf("%s, %s%% of the worst target's units", finding.Count(t.Minutes, "minute"), finding.Figure(t.Percent))
+}
+
+func className(c table.Class) string {
+	if c == table.InfrequentAccess {
+		return "Standard-IA"
+	}
+	return "Standard"
+}
+
+func percent(p *units.Percent) string {
+	if p == nil {
+		return "-"
+	}
+	return finding.Figure(units.Round(*p, 1)) + "%"
+}

@@ -1,0 +1,112 @@
+package rightsize
+
+import (
+	"time"
+
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/metrics"
+	"terraform-provider-ddbcap/internal/schedule"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// demand makes the history the one regular scenario. A replica's reads follow
+// those measured at home, in proportion to its share.
+func (r *Result) demand(indexes []string, zone *time.Location) (*table.Demand, finding.Errors) {
+	h, regions := r.history, r.study.request.Spread()
+	d := &table.Demand{Observed: true, Loads: regions.Loads(indexes)}
+	d.Scenarios = []table.Scenario{{
+		Kind: table.Regular, Name: "the history", Start: h.Start, Length: h.Length,
+		PerMonth: float64(units.Month) / float64(h.Length), Traffic: make([]table.Traffic, len(d.Loads)),
+	}}
+	if es := d.CheckSize(nil, "Take fewer days of history"); es != nil {
+		return nil, es
+	}
+	if r.description.Mode != "" {
+		d.Storage = &r.description.Storage
+	}
+	traffic := d.Scenarios[0].Traffic
+	for i := range d.Loads {
+		load := &d.Loads[i]
+		home := r.position(load.Target)
+		consumed := r.targets[home].Consumed
+		switch load.Unmeasured = consumed == nil; {
+		case load.Unmeasured:
+			continue
+		case load.Replica == "":
+			traffic[i].All = extend(consumed, h.Length)
+			load.Surges = recurringRises(consumed.Values, h.Start.Add(consumed.From.Duration()), zone)
+		default:
+			traffic[i].All = make(table.Series, h.Length)
+			traffic[i].All.AddScaled(traffic[home].All, units.Rate(regions.Reads(load.Replica)/regions.HomeReads()))
+			load.Surges = d.Loads[home].Surges
+		}
+		load.Mean, load.Coarse = traffic[i].All.Mean(), coarse(consumed)
+		load.ReplicaMean = load.Mean
+	}
+	d.Changes = d.Loads[1].Mean
+	d.During = func(start time.Time, boost table.Series) []table.Traffic {
+		return project(traffic, d.Scenarios[0].End(), zone, start, boost)
+	}
+	return d, nil
+}
+
+// cycleWithin returns the week or the day, if a length holds one, and otherwise the length.
+func cycleWithin(length units.Minutes) units.Minutes {
+	switch {
+	case length >= units.Week:
+		return units.Week
+	case length >= units.Day:
+		return units.Day
+	default:
+		return length
+	}
+}
+
+// extend fills the minutes of the history that lie outside a track: a few with
+// its nearest value, and more with its nearest week or day.
+func extend(t *metrics.Track, total units.Minutes) table.Series {
+	own := length(t)
+	if own == total {
+		return t.Values
+	}
+	series := make(table.Series, total)
+	copy(series[t.From:], t.Values)
+	back := func(gap units.Minutes) units.Minutes {
+		if gap <= units.Hour {
+			return 1
+		}
+		return cycleWithin(own)
+	}
+	for i, step := t.From-1, back(t.From); i >= 0; i-- {
+		series[i] = series[i+step]
+	}
+	for i, step := t.From+own, back(total-t.From-own); i < total; i++ {
+		series[i] = series[i-step]
+	}
+	return series
+}
+
+// project lays the history's last week, or day, over later dates at the same
+// local times. Less than a day stands in with its peak.
+func project(history []table.Traffic, end time.Time, zone *time.Location, start time.Time, boost table.Series) []table.Traffic {
+	traffic := make([]table.Traffic, len(history))
+	for i, past := range history {
+		if past.All == nil {
+			continue
+		}
+		n := units.Minutes(len(past.All))
+		cycle := table.Constant(past.All.Peak(), max(units.Day, cycleWithin(n)))
+		if size := units.Minutes(len(cycle)); n >= size {
+			phase := schedule.MinuteOfWeek(end, zone)
+			for j, rate := range past.All[n-size:] {
+				cycle[(phase+units.Minutes(j))%size] = rate
+			}
+		}
+		traffic[i].All = schedule.Unroll(cycle, zone, start, units.Minutes(len(boost)))
+		for j, factor := range boost {
+			traffic[i].All[j] *= factor
+		}
+	}
+	return traffic
+}

@@ -1,0 +1,187 @@
+package rightsize
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-ddbcap/internal/advice"
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/metrics"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+func (r *Result) findings(zone *time.Location) []finding.Finding {
+	found := slices.Concat(r.historyFindings(), r.idleFindings(), r.seasonFindings(zone))
+	for i, t := range r.targets {
+		u := &r.Utilization[i]
+		found = slices.Concat(found, r.missingFinding(t), r.verdictFinding(u), throttleFindings(t, u), r.growthFinding(u), fitFinding(u))
+	}
+	return found
+}
+
+func one(code finding.Code, severity finding.Severity, subject, format string, args ...any) []finding.Finding {
+	return []finding.Finding{finding.New(code, severity, subject, format, args...)}
+}
+
+func (r *Result) missingFinding(t *target) []finding.Finding {
+	if t.Consumed != nil {
+		return nil
+	}
+	result := "It keeps today's settings and is left out of the costs."
+	if r.Plan(advice.Autoscaled).Outcome(t.Target, "").Capacity == 0 {
+		result = "Its capacity is null, and it is left out of the costs."
+	}
+	export := "Export the Sum of " + metrics.Consumed.CloudWatchName(t.Direction)
+	if t.Index != "" {
+		export += " with GlobalSecondaryIndexName = " + t.Index
+	}
+	if t.Utilization != nil {
+		return one(finding.MissingMetrics, finding.Warning, t.String(), "%s has only percentages, which give a verdict but no units. %s %s (ddbcap_metric_query writes the query), or if its capacity was fixed, give it as capacity in a current block.",
+			t, result, export)
+	}
+	return one(finding.MissingMetrics, finding.Warning, t.String(), "The metrics have no point for %s. %s %s (ddbcap_metric_query writes the query), or give its settings in a current block.", t, result, export)
+}
+
+func (r *Result) verdictFinding(u *Utilization) []finding.Finding {
+	switch {
+	case u.Verdict == UnderProvisioned:
+		return one(finding.UnderProvisioned, finding.Warning, u.Target.String(), "%s ran above %s%% of its capacity for %s, at a mean of %s%% and a peak of %s%%. Give it more, as advised here.",
+			u.Target, finding.Figure(r.study.high), finding.Count(*u.HoursHigh, "hour"), finding.Figure(*u.Mean), finding.Figure(*u.Peak))
+	case u.Verdict == OverProvisioned:
+		return one(finding.OverProvisioned, finding.Info, u.Target.String(), "%s ran below %s%% of its capacity for %s, at a mean of %s%% and a peak of %s%%. Give it less, as advised here, or put the table on demand.",
+			u.Target, finding.Figure(r.study.low), finding.Count(*u.HoursLow, "hour"), finding.Figure(*u.Mean), finding.Figure(*u.Peak))
+	default:
+		return nil
+	}
+}
+
+func throttleFindings(t *target, u *Utilization) []finding.Finding {
+	if !t.existing.Throttled {
+		return nil
+	}
+	found := one(finding.ThrottledHistory, finding.Warning, t.String(),
+		"%s had %s, and refused requests are not in its history, so its real demand is higher. The advice shrinks nothing of it that is known. Size it again after a period without throttling, or leave a one-off out with ignore_period.",
+		t, finding.Count(*u.ThrottleEvents, "throttle event"))
+	if u.throttledWhenLow > 0.5 {
+		found = append(found, finding.New(finding.SpikyThrottling, finding.Warning, t.String(),
+			"%s%% of the throttle events of %s came with capacity to spare, which points to a hot key, or to spikes shorter than a period. More capacity does not cure a hot key: find it with CloudWatch Contributor Insights and shard it. For spikes, use on_demand.",
+			finding.Figure(100*u.throttledWhenLow), t))
+	}
+	return found
+}
+
+func (r *Result) growthFinding(u *Utilization) []finding.Finding {
+	const noticeable = 5
+	if u.Growth == nil || *u.Growth < noticeable {
+		return nil
+	}
+	severity, full, remedy := finding.Info, "", ""
+	if u.MonthsToFull != nil {
+		full = fmt.Sprintf(" and would fill today's capacity in %s", finding.Count(*u.MonthsToFull, "month"))
+	}
+	if *u.Growth > r.Growth {
+		remedy = fmt.Sprintf(" To size for it, set monthly_growth_percent = %.0f.", min(1000, math.Ceil(float64(*u.Growth))))
+	}
+	if math.Pow(1+u.Growth.Fraction(), r.HorizonMonths) > r.Stress() {
+		severity = finding.Warning
+		remedy = fmt.Sprintf(" Within %s it would outgrow the advice's margin.", finding.Count(r.HorizonMonths, "month")) + remedy
+	}
+	return one(finding.Growth, severity, u.Target.String(), "%s grows by %s%% a month%s.%s", u.Target, finding.Figure(*u.Growth), full, remedy)
+}
+
+func fitFinding(u *Utilization) []finding.Finding {
+	const fits = 15
+	if u.ReplayError == nil {
+		return nil
+	}
+	severity, conclusion := finding.Info, "The model fits this table."
+	if *u.ReplayError > fits {
+		severity, conclusion = finding.Warning, "That is a poor fit: check that the current block held throughout, with no scheduled or manual changes, and try another scaling_delay_minutes."
+	}
+	return one(finding.ReplayFit, severity, u.Target.String(), "Replaying today's settings on %s gives its recorded capacity to within %s%% minute by minute, and its bill to within %s%%. %s",
+		u.Target, finding.Figure(units.Round(*u.ReplayError, 1)), finding.Figure(units.Round(math.Abs(float64(*u.ReplayBias)), 1)), conclusion)
+}
+
+// historyFindings tells of the target whose history is worst in each way.
+func (r *Result) historyFindings() []finding.Finding {
+	const gappy = 0.1
+	var found []finding.Finding
+	shortest := r.history.Length
+	var coarsest, gappiest *target
+	missing := func(t *target) float64 { return float64(t.track().Missing) / float64(length(t.track())) }
+	for _, t := range r.targets {
+		if t.track() == nil {
+			continue
+		}
+		shortest = min(shortest, length(t.track())-t.track().Missing)
+		if coarse(t.track()) && coarsest == nil {
+			coarsest = t
+		}
+		if missing(t) > gappy && (gappiest == nil || missing(t) > missing(gappiest)) {
+			gappiest = t
+		}
+	}
+	days := func(m units.Minutes) string {
+		return finding.Count(units.Round(float64(m)/float64(units.Day), 1), "day")
+	}
+	// A few absent points do not make a week incomplete.
+	if have, need := shortest, repeats*units.Week; have < units.Week-units.Hour {
+		found = one(finding.ShortHistory, finding.Warning, "", "The history covers only %s, and may lack the busiest day of the week. Supply %s more before lowering capacity on this advice, and %s more to show a weekly pattern.",
+			finding.Count(units.Round(float64(have)/60, 1), "hour"), days(units.Week-have), days(need-have))
+	} else if have < need-2*units.Hour {
+		found = one(finding.ShortHistory, finding.Info, "", "The history covers %s. Three weeks show a weekly pattern: supply %s more.", days(have), days(need-have))
+	}
+	if coarsest != nil {
+		found = append(found, finding.New(finding.CoarseHistory, finding.Warning, "",
+			"Most of the history of %s has periods of up to %s, which hide spikes, so target_value is held to 70. Export a period of %d seconds or less: CloudWatch keeps that for 63 days.",
+			coarsest, finding.Count(coarsest.track().Period, "second"), metrics.FinePeriod))
+	}
+	if gappiest != nil {
+		found = append(found, finding.New(finding.GappyHistory, finding.Warning, "",
+			"%s%% of the history of %s has no points and is interpolated. Export the missing time; if the points are sums over a longer period, correct period_seconds.", finding.Figure(100*missing(gappiest)), gappiest))
+	}
+	return found
+}
+
+func (r *Result) idleFindings() []finding.Finding {
+	span := finding.Count(units.Round(float64(r.history.Length)/60, 1), "hour")
+	if !slices.ContainsFunc(r.Utilization, func(u Utilization) bool { return u.Verdict != Idle }) {
+		return one(finding.IdleTable, finding.Info, "", "Nothing read or wrote the table in %s. Back it up and delete it, or put it on demand, where idling is free.", span)
+	}
+	var found []finding.Finding
+	for _, u := range r.Utilization {
+		if index := u.Target.Index; index != "" && u.Target.Direction == table.Read && u.Verdict == Idle {
+			found = append(found, finding.New(finding.UnusedIndex, finding.Info, index,
+				"Nothing read the index %s in %s. It costs %s a month before storage. Remove it, unless it serves a job that is rarer than that.",
+				index, span, finding.Dollars(table.CostOfIndex(index, r.Demand.Loads, r.LoadCosts()))))
+		}
+	}
+	return found
+}
+
+func (r *Result) seasonFindings(zone *time.Location) []finding.Finding {
+	var found []finding.Finding
+	var repeating []string
+	for _, u := range r.Utilization {
+		if u.Seasonality == Daily || u.Seasonality == Weekly {
+			repeating = append(repeating, fmt.Sprintf("%s %s", u.Target, u.Seasonality))
+		}
+	}
+	scheduled := r.Plan(advice.Scheduled)
+	if len(repeating) > 0 && scheduled.Available() {
+		use := "Target tracking follows it, so scheduled actions would not pay."
+		if saving := r.Plan(advice.Autoscaled).Lines.Total().Sub(scheduled.Lines.Total()); scheduled.HasActions() && saving.IsPositive() {
+			use = fmt.Sprintf("Scheduled actions on the clocks of %s save %s a month against auto scaling alone.", zone, finding.Dollars(saving))
+		}
+		found = one(finding.Seasonality, finding.Info, "", "Traffic repeats: %s. %s", strings.Join(repeating, ", "), use)
+	}
+	if r.history.ZoneAssumed && r.Chosen.HasActions() {
+		found = append(found, finding.New(finding.ZoneAssumed, finding.Warning, "",
+			"The times in the metrics have no zone and were read as UTC. If they are local, the scheduled actions fire at the wrong hour: add series { timezone = \"...\" } to say which they are."))
+	}
+	return found
+}

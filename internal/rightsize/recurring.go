@@ -1,0 +1,99 @@
+package rightsize
+
+import (
+	"slices"
+	"time"
+
+	"terraform-provider-ddbcap/internal/schedule"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+const (
+	// slot is the grain at which recurring rises are looked for.
+	slot        units.Minutes = 5
+	slotsPerDay               = int(units.Day / slot)
+	// repeats is how often something must have been seen to count as recurring.
+	repeats = 3
+)
+
+// localDay is one whole day of history on the table's clocks, by slot.
+type localDay struct {
+	day   schedule.Weekdays
+	slots []units.Rate
+}
+
+func localDays(series table.Series, start time.Time, zone *time.Location) []localDay {
+	var days []localDay
+	end := start.Add(units.Minutes(len(series)).Duration())
+	for _, midnight := range schedule.EveryDay.At(0, zone, start, end.Add(time.Minute-units.Day.Duration())) {
+		from := units.MinutesBetween(start, midnight)
+		days = append(days, localDay{schedule.DayOf(schedule.MinuteOfWeek(midnight, zone)), series.Between(from, from+units.Day).Means(slot)})
+	}
+	return days
+}
+
+// typical returns the level that most of some days reach in each slot, or nil
+// if there are too few of them. What comes on only a few days leaves no trace.
+func typical(days []localDay, which schedule.Weekdays, least int) []units.Rate {
+	days = slices.DeleteFunc(slices.Clone(days), func(d localDay) bool { return d.day&which == 0 })
+	if len(days) < least {
+		return nil
+	}
+	cycle, levels := make([]units.Rate, slotsPerDay), make([]units.Rate, len(days))
+	for i := range cycle {
+		for j, d := range days {
+			// A job may start a slot early or late from day to day.
+			levels[j] = max(d.slots[i], d.slots[min(i+1, slotsPerDay-1)])
+		}
+		slices.Sort(levels)
+		cycle[i] = levels[(len(levels)-1)/2]
+	}
+	return cycle
+}
+
+// recurringRises finds the steep rises that come on most workdays, on most
+// weekends, or on one day of most weeks.
+func recurringRises(series table.Series, start time.Time, zone *time.Location) []table.Surge {
+	const together, standsOut = 30, 1.5
+	days := localDays(series, start, zone)
+	workdays, weekend := typical(days, schedule.Workdays, repeats), typical(days, schedule.Weekend, 2)
+	var surges []table.Surge
+	add := func(name string, on schedule.Weekdays, rise table.Rise) {
+		// The same rise on other days keeps the same times, so that one action serves all.
+		for i := range surges {
+			if other := &surges[i]; other.Days&on == 0 && other.Name == name && max(other.Start-rise.Start, rise.Start-other.Start) <= together {
+				from := min(other.Start, rise.Start)
+				other.Rise = table.Rise{
+					Start: from, Climb: max(other.Start+other.Climb, rise.Start+rise.Climb) - from, Length: max(other.Start+other.Length, rise.Start+rise.Length) - from,
+				}
+				rise = other.Rise
+			}
+		}
+		surges = append(surges, table.Surge{Name: name, Zone: zone, Days: on, Rise: rise})
+	}
+	if workdays == nil || weekend == nil {
+		for _, rise := range table.Rises(typical(days, schedule.EveryDay, repeats), slot) {
+			add("daily", schedule.EveryDay, rise)
+		}
+		return surges
+	}
+	for _, group := range []struct {
+		days  schedule.Weekdays
+		usual []units.Rate
+	}{{schedule.Workdays, workdays}, {schedule.Weekend, weekend}} {
+		for _, rise := range table.Rises(group.usual, slot) {
+			add("daily", group.days, rise)
+		}
+		for _, midnight := range group.days.Midnights() {
+			own := typical(days, schedule.DayOf(midnight), repeats)
+			for _, rise := range table.Rises(own, slot) {
+				from, to := rise.Start/slot, (rise.Start+rise.Climb)/slot
+				if table.Series(own).Between(from, to).Peak() > standsOut*table.Series(group.usual).Between(from, to).Peak() {
+					add("weekly", schedule.DayOf(midnight), rise)
+				}
+			}
+		}
+	}
+	return surges
+}

@@ -1,0 +1,59 @@
+package rightsize
+
+import (
+	"slices"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"terraform-provider-ddbcap/internal/advice"
+	"terraform-provider-ddbcap/internal/metrics"
+	"terraform-provider-ddbcap/internal/table"
+)
+
+// Result is the advice for a running table, and how it has fared.
+type Result struct {
+	*advice.Advice
+	// Utilization has an entry for each target, in the order of table.Targets.
+	Utilization []Utilization
+	// CurrentCost and Saving are nil unless today's capacity is known for every measured target.
+	CurrentCost, Saving *decimal.Decimal
+
+	study       *Study
+	history     *metrics.History
+	description *metrics.Description
+	targets     []*target
+}
+
+func (r *Result) position(key table.Target) int {
+	return slices.IndexFunc(r.targets, func(t *target) bool { return t.Target == key })
+}
+
+func (r *Result) conclude(zone *time.Location) {
+	for _, t := range r.targets {
+		r.Utilization = append(r.Utilization, r.study.judge(t))
+	}
+	if cost, ok := r.currentCost(); ok {
+		r.CurrentCost, r.Saving = &cost, new(cost.Sub(r.Chosen.Lines.Total()))
+	}
+	r.AddFindings(r.findings(zone))
+}
+
+// currentCost bills the table as it is. A replica is taken to be provisioned like the home region.
+func (r *Result) currentCost() (decimal.Decimal, bool) {
+	regions := slices.Clone(r.Regions)
+	if r.description.Class != "" {
+		regions[0].Class = r.description.Class
+	}
+	known := slices.ContainsFunc(r.targets, func(t *target) bool { return t.Consumed != nil })
+	mode, usage := table.Provisioned, func(load int, _ bool) advice.Usage {
+		used, ok := r.targets[r.position(r.Demand.Loads[load].Target)].today()
+		known = known && ok
+		return used
+	}
+	if r.description.Mode == table.PayPerRequest {
+		mode, usage = table.PayPerRequest, r.Plan(advice.OnDemand).Usage
+	}
+	lines, err := r.Bill(mode, regions, usage)
+	return lines.Total(), known && err == nil
+}

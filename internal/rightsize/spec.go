@@ -1,0 +1,150 @@
+// Package rightsize turns a running table's history into demand, and judges how
+// well its capacity has fitted.
+package rightsize
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"terraform-provider-ddbcap/internal/advice"
+	"terraform-provider-ddbcap/internal/cloudwatch"
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/metrics"
+	"terraform-provider-ddbcap/internal/schedule"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// Spec holds the arguments that only a right-sizing has. An absent one is nil.
+type Spec struct {
+	Files        []string
+	Live         []cloudwatch.LiveSpec
+	Hints        []metrics.HintSpec
+	Ignored      []metrics.IgnoreSpec
+	DescribeFile *string
+	Current      []advice.PinSpec
+	Zone         *string
+	High, Low    *units.Percent
+}
+
+// Study is a checked Spec.
+type Study struct {
+	spec      *Spec
+	request   *advice.Request
+	reading   *metrics.Reading
+	live      *cloudwatch.Live
+	current   []advice.Pin
+	zone      *time.Location // nil if not given
+	high, low units.Percent
+}
+
+// Compile checks the spec, as far as that can be done without reading anything.
+func (s *Spec) Compile(r *advice.Request) (*Study, finding.Errors) {
+	es := r.CheckStorage(finding.Is("describe_table_file", s.DescribeFile))
+	st := &Study{
+		spec: s, request: r,
+		reading: metrics.NewReading(&es, r.Name, s.Hints, s.Ignored),
+		current: advice.CompilePins(&es, "current", s.Current, r.Model.Quota),
+		high:    finding.InRange(&es, finding.At("high_utilization_percent"), s.High, 80, 1, 100),
+		low:     finding.InRange(&es, finding.At("low_utilization_percent"), s.Low, 20, 0, 99),
+	}
+	if st.low >= st.high {
+		es.Add(finding.At("low_utilization_percent"), "Thresholds out of order", "low_utilization_percent is %s but high_utilization_percent is %s. Keep the low one under the high one.",
+			finding.Figure(st.low), finding.Figure(st.high)).Given("high_utilization_percent")
+	}
+	if s.Zone != nil {
+		st.zone = schedule.Zone(&es, finding.At("timezone"), s.Zone)
+	}
+	st.checkSource(&es)
+	for _, c := range st.current {
+		if given := c.Settings; given != (advice.Pin{}).Settings && (given.Min == 0 || given.Max == 0 || given.Target == 0) {
+			es.Add(c.At, "Part of today's scaling is missing", "The current block of %s has only some of its scaling settings. Give min_capacity, max_capacity and target_value together, as `aws application-autoscaling describe-scalable-targets` and `describe-scaling-policies` show them.",
+				c.Target).Given("min_capacity", "max_capacity", "target_value")
+		}
+	}
+	if r.Spread().HomeReads() == 0 {
+		es.Add(finding.At("replica"), "No reads at home", "The replicas' reads_percent add up to 100, but their reads are worked out from those measured in the home region. Leave the home region its share.")
+	}
+	return st, es
+}
+
+func (st *Study) checkSource(es *finding.Errors) {
+	s := st.spec
+	finding.AtMost(es, "metrics_files", len(s.Files), metrics.MaxFiles)
+	if len(s.Live) == 0 && len(s.Files) == 0 {
+		es.Add(finding.At("metrics_files"), "No metrics", "There is no history to size on. List exported files in metrics_files, or add a cloudwatch block to read it live.").Given("cloudwatch")
+	}
+	if len(s.Live) > 0 && finding.AtMost(es, "cloudwatch", len(s.Live), 1) {
+		st.live = s.Live[0].Compile(es, finding.At("cloudwatch").Index(0))
+		finding.Forbid(es, nil, []finding.Arg{{Name: "metrics_files", Set: len(s.Files) > 0}}, "the cloudwatch block already reads the history")
+	}
+}
+
+// Run reads the history and advises on it. The request must be resolved. Only a
+// live read looks at the time.
+func (st *Study) Run(ctx context.Context, now func() time.Time) (*Result, finding.Errors) {
+	description, es := st.describe()
+	indexes := slices.Clone(description.Indexes)
+	for _, c := range st.current {
+		if c.Target.Index != "" {
+			indexes = append(indexes, c.Target.Index)
+		}
+	}
+	st.reading.Indexes = indexes
+	sources, more := st.sources(ctx, description, now)
+	if es = append(es, more...); len(es) > 0 {
+		return nil, es
+	}
+	history, es := st.reading.History(sources)
+	if len(es) > 0 {
+		return nil, es
+	}
+	indexes = slices.Compact(slices.Sorted(slices.Values(append(indexes, history.Indexes()...))))
+	return st.advise(ctx, history, description, indexes)
+}
+
+// describe returns an empty description without a file.
+func (st *Study) describe() (*metrics.Description, finding.Errors) {
+	var es finding.Errors
+	if path := st.spec.DescribeFile; path != nil {
+		d, err := metrics.ReadDescription(*path, st.request.Name)
+		if err == nil {
+			st.request.DefaultClass(d.Class)
+			return d, nil
+		}
+		es.Add(finding.At("describe_table_file"), "Unusable description", "Cannot use %s: %v.", *path, err)
+	}
+	return &metrics.Description{}, es
+}
+
+func (st *Study) sources(ctx context.Context, d *metrics.Description, now func() time.Time) ([]metrics.Source, finding.Errors) {
+	if st.live == nil {
+		return metrics.ReadFiles(st.spec.Files)
+	}
+	// A deleted index has metrics for two more weeks, so a description knows better.
+	if st.live.Indexes == nil && d.Mode != "" {
+		st.live.Indexes = append([]string{}, d.Indexes...)
+	}
+	return st.live.Read(ctx, st.request.Regions[0].Name, st.request.Name, now())
+}
+
+func (st *Study) advise(ctx context.Context, h *metrics.History, d *metrics.Description, indexes []string) (*Result, finding.Errors) {
+	zone := cmp.Or(st.zone, h.Zone, time.UTC)
+	r := &Result{study: st, history: h, description: d}
+	existing := map[table.Target]advice.Existing{}
+	for _, target := range table.Targets(indexes) {
+		t := st.observe(target, h, d)
+		r.targets, existing[target] = append(r.targets, t), t.existing
+	}
+	demand, es := r.demand(indexes, zone)
+	if len(es) > 0 {
+		return nil, es
+	}
+	if r.Advice, es = st.request.Advise(ctx, demand, existing); len(es) > 0 {
+		return nil, es
+	}
+	r.conclude(zone)
+	return r, nil
+}

@@ -1,0 +1,127 @@
+package rightsize
+
+import (
+	"cmp"
+	"slices"
+
+	"terraform-provider-ddbcap/internal/advice"
+	"terraform-provider-ddbcap/internal/metrics"
+	"terraform-provider-ddbcap/internal/replay"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// target is all that is known of one target. What is not is nil.
+type target struct {
+	table.Target
+	metrics.Observed
+	existing advice.Existing
+	// capacity is what was provisioned in each minute of Consumed: as recorded,
+	// as today's settings replay, or as it is fixed today.
+	capacity table.Series
+	// replayed is what today's scaling settings would have provisioned.
+	replayed table.Series
+}
+
+func (st *Study) observe(key table.Target, h *metrics.History, d *metrics.Description) *target {
+	t := &target{Target: key, Observed: *cmp.Or(h.Targets[key], &metrics.Observed{})}
+	t.existing = advice.Existing{Capacity: d.Capacity[key], Throttled: t.Throttles.Peak() > 0}
+	if i := slices.IndexFunc(st.current, func(c advice.Pin) bool { return c.Target == key }); i >= 0 {
+		c := st.current[i]
+		t.existing.Capacity, t.existing.AtLeast = cmp.Or(c.Capacity, t.existing.Capacity), c.AtLeast
+		if t.existing.Fixed = c.Capacity > 0 && c.Settings.Min == 0; c.Settings.Min > 0 {
+			t.existing.Scaling = &c.Settings
+		}
+	}
+	if t.Provisioned != nil {
+		t.existing.Provisioned = replay.Bounds{Min: slices.Min(t.Provisioned).Ceil(), Max: t.Provisioned.Peak().Ceil()}
+	}
+	if t.Consumed == nil && t.Utilization != nil {
+		t.Consumed = t.unitsFromPercent()
+	}
+	if t.Consumed == nil {
+		return t
+	}
+	if t.existing.Scaling != nil {
+		trace := &replay.Trace{}
+		demand := replay.Prepare(t.Consumed.Values, h.Start.Add(t.Consumed.From.Duration()), 0)
+		st.request.Model.Replay(replay.Run{Demand: demand, Settings: *t.existing.Scaling, Trace: trace})
+		t.replayed = trace.Capacity()
+	}
+	switch {
+	case t.Provisioned != nil:
+		t.capacity = during(t.Provisioned, t.Consumed)
+	case t.replayed != nil:
+		t.capacity = t.replayed
+	case t.existing.Capacity > 0:
+		t.capacity = table.Constant(units.Rate(t.existing.Capacity), length(t.Consumed))
+	}
+	return t
+}
+
+func length(t *metrics.Track) units.Minutes { return units.Minutes(len(t.Values)) }
+
+// during cuts a series of the whole history to the minutes of a track.
+func during(whole table.Series, t *metrics.Track) table.Series {
+	return whole.Between(t.From, t.From+length(t))
+}
+
+// unitsFromPercent recovers consumed units where the capacity behind the percentages is known.
+func (t *target) unitsFromPercent() *metrics.Track {
+	capacity := during(t.Provisioned, t.Utilization)
+	if t.Provisioned == nil {
+		if !t.existing.Fixed {
+			return nil
+		}
+		capacity = table.Constant(units.Rate(t.existing.Capacity), length(t.Utilization))
+	}
+	consumed := *t.Utilization
+	consumed.Values = make(table.Series, len(capacity))
+	for i, percent := range t.Utilization.Values {
+		consumed.Values[i] = percent * capacity[i] / 100
+	}
+	return &consumed
+}
+
+// track returns the series that shows the target's traffic, in any unit, or nil.
+func (t *target) track() *metrics.Track { return cmp.Or(t.Consumed, t.Utilization) }
+
+// coarse reports whether most of the track is too coarse to show spikes.
+func coarse(t *metrics.Track) bool { return 2*t.Coarse > length(t)-t.Missing }
+
+// percentages returns the utilization in each minute of the track, or nil.
+func (t *target) percentages() table.Series {
+	if t.capacity == nil {
+		if t.Consumed != nil || t.Utilization == nil {
+			return nil
+		}
+		return t.Utilization.Values
+	}
+	percentages := make(table.Series, len(t.capacity))
+	for i, rate := range t.Consumed.Values {
+		percentages[i] = 100 * rate / t.capacity[i]
+	}
+	return percentages
+}
+
+// today returns what the target is billed for today, if that is known. Capacity
+// that is said to be fixed may have been changed since the history.
+func (t *target) today() (advice.Usage, bool) {
+	if t.existing.Fixed {
+		return advice.Usage{Rate: units.Rate(t.existing.Capacity)}, true
+	}
+	varies := t.existing.Provisioned.Min < t.existing.Provisioned.Max
+	return advice.Usage{Rate: t.capacity.Mean(), Scaled: t.existing.Scaling != nil || varies}, t.capacity != nil
+}
+
+// ceiling returns the most that today's settings can provision, or 0 if that is not known.
+func (t *target) ceiling() units.Capacity {
+	switch e := t.existing; {
+	case e.Scaling != nil:
+		return e.Scaling.Max
+	case e.Fixed || e.Provisioned.Min == e.Provisioned.Max:
+		return cmp.Or(e.Capacity, e.Provisioned.Max)
+	default:
+		return 0
+	}
+}

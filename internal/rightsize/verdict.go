@@ -1,0 +1,122 @@
+package rightsize
+
+import (
+	"math"
+
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// Verdict is how well a target's capacity has fitted its traffic.
+type Verdict string
+
+// The verdicts.
+const (
+	UnderProvisioned Verdict = "under_provisioned"
+	OverProvisioned  Verdict = "over_provisioned"
+	RightSized       Verdict = "right_sized"
+	Idle             Verdict = "idle"
+	Unknown          Verdict = "unknown"
+)
+
+// Utilization is the judgement of one target. What cannot be known is nil.
+type Utilization struct {
+	Target              table.Target
+	Verdict             Verdict
+	Mean, Peak          *units.Percent
+	HoursHigh, HoursLow *float64
+	ThrottleEvents      *float64
+	Growth              *units.Percent
+	MonthsToFull        *float64
+	Seasonality         Seasonality
+	// ReplayError is how far the replay of today's settings is from the recorded
+	// capacity, minute by minute, and ReplayBias how far its total is.
+	ReplayError, ReplayBias *units.Percent
+
+	// throttledWhenLow is the share of the throttle events that came with capacity to spare.
+	throttledWhenLow float64
+}
+
+func (st *Study) judge(t *target) Utilization {
+	u := Utilization{Target: t.Target, Verdict: Unknown, Seasonality: UnknownSeason}
+	if t.Throttles != nil {
+		u.ThrottleEvents = new(math.Round(float64(t.Throttles.Total()) / 60))
+	}
+	track := t.track()
+	if track == nil {
+		return u
+	}
+	u.Seasonality = seasonality(track.Values)
+	if growth, ok := monthlyGrowth(track.Values); ok {
+		ceiling := units.Rate(t.ceiling())
+		if t.Consumed == nil {
+			ceiling = 100
+		}
+		if months, ok := monthsToFull(track.Values, ceiling, growth); ok {
+			u.MonthsToFull = &months
+		}
+		u.Growth = &growth
+	}
+	if percentages := t.percentages(); percentages != nil {
+		st.weigh(&u, t, percentages)
+	}
+	if track.Values.Peak() == 0 && !t.existing.Throttled {
+		u.Verdict = Idle
+	}
+	if t.replayed != nil && t.Provisioned != nil {
+		var off, recorded units.Rate
+		for i, capacity := range t.capacity {
+			off, recorded = off+max(capacity-t.replayed[i], t.replayed[i]-capacity), recorded+capacity
+		}
+		u.ReplayError, u.ReplayBias = new(units.PercentOf(off, recorded)), new(units.PercentOf(t.replayed.Total(), t.capacity.Total())-100)
+	}
+	return u
+}
+
+// weigh gives the verdict from the utilization in each minute.
+func (st *Study) weigh(u *Utilization, t *target, percentages table.Series) {
+	const mostly, steadily = 0.5, 0.8
+	var high, low float64
+	for _, p := range percentages {
+		if units.Exceeds(units.Percent(p), st.high) {
+			high++
+		} else if units.Exceeds(st.low, units.Percent(p)) {
+			low++
+		}
+	}
+	minutes := float64(len(percentages))
+	u.Mean, u.Peak = new(units.Percent(percentages.Mean())), new(units.Percent(percentages.Peak()))
+	u.HoursHigh, u.HoursLow = new(high/60), new(low/60)
+	u.throttledWhenLow = st.throttledWhenLow(during(t.Throttles, t.track()), percentages)
+	switch throttled := t.existing.Throttled; {
+	case throttled && u.throttledWhenLow <= mostly, high > mostly*minutes && (throttled || !stable(percentages)):
+		u.Verdict = UnderProvisioned
+	case throttled:
+		u.Verdict = Unknown // there was capacity to spare, and more would not have helped
+	case low >= steadily*minutes && *u.Mean < st.low && (t.capacity == nil || t.capacity.Peak() > 1):
+		u.Verdict = OverProvisioned
+	default:
+		u.Verdict = RightSized
+	}
+}
+
+// stable reports whether utilization keeps to a narrow band short of full, so
+// that running high is a choice and not a danger.
+func stable(percentages table.Series) bool {
+	const band, full = 10, 100
+	return percentages.Peak() < full && percentages.Quantile(0.95)-percentages.Quantile(0.05) <= band && percentages.Mean() <= full-band/2-1
+}
+
+// throttledWhenLow returns the share of throttle events around which
+// utilization stayed under the high threshold.
+func (st *Study) throttledWhenLow(events, percentages table.Series) float64 {
+	const around = 5
+	var low, all units.Rate
+	for i, count := range events {
+		if at := units.Minutes(i); count > 0 && units.Percent(percentages.Between(at-around, at+around).Peak()) < st.high {
+			low += count
+		}
+		all += count
+	}
+	return units.PercentOf(low, all).Fraction()
+}

@@ -1,0 +1,133 @@
+package workload
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// rareDay stands for all the UTC days of a year on which the same rare jobs
+// start, with the same others still running, over the same regular traffic.
+type rareDay struct {
+	midnight time.Time
+	count    int
+	// starting and carried have the runs of each rare source.
+	starting, carried [][]time.Time
+}
+
+func (t *timeline) rareDays() []*rareDay {
+	const day = 24 * time.Hour
+	var midnights []time.Time
+	for _, s := range t.rare {
+		for _, run := range s.job.yearOfRuns() {
+			if midnight := run.Truncate(day).UTC(); len(midnights) == 0 || !midnight.Equal(midnights[len(midnights)-1]) {
+				midnights = append(midnights, midnight)
+			}
+		}
+	}
+	slices.SortFunc(midnights, time.Time.Compare)
+	var days []*rareDay
+	seen := map[string]*rareDay{}
+	for _, midnight := range slices.CompactFunc(midnights, time.Time.Equal) {
+		d := &rareDay{midnight: midnight}
+		var kind strings.Builder
+		if t.cycle > units.Day {
+			kind.WriteString(midnight.Weekday().String())
+		}
+		for _, s := range t.rare {
+			starting := between(s.job.yearOfRuns(), midnight, midnight.Add(day))
+			carried := between(s.job.yearOfRuns(), midnight.Add(time.Minute-s.job.length.Duration()), midnight)
+			d.starting, d.carried = append(d.starting, starting), append(d.carried, carried)
+			fmt.Fprint(&kind, " ", len(starting), len(carried))
+		}
+		if seen[kind.String()] == nil {
+			seen[kind.String()] = d
+			days = append(days, d)
+		}
+		seen[kind.String()].count++
+	}
+	return days
+}
+
+func between(runs []time.Time, from, to time.Time) []time.Time {
+	first, _ := slices.BinarySearchFunc(runs, from, time.Time.Compare)
+	end, _ := slices.BinarySearchFunc(runs, to, time.Time.Compare)
+	return runs[first:end]
+}
+
+// addRareDays adds a scenario and its baseline for each kind of day with rare jobs.
+func (t *timeline) addRareDays(d *table.Demand) finding.Errors {
+	first, days := len(d.Scenarios), t.rareDays()
+	for _, day := range days {
+		s := t.frame(day)
+		baseline := s
+		baseline.Baseline, baseline.PerMonth, baseline.Runs = true, -s.PerMonth, t.runs(day.carried)
+		d.Scenarios = append(d.Scenarios, s, baseline)
+	}
+	if es := d.CheckSize(nil, "Give the jobs that run less often than weekly fewer different schedules, or shorter durations"); es != nil {
+		return es
+	}
+	for i, day := range days {
+		s, baseline := &d.Scenarios[first+2*i], &d.Scenarios[first+2*i+1]
+		s.Traffic, baseline.Traffic = t.withRuns(s, day.carried, day.starting), t.withRuns(s, day.carried)
+		for load := range s.Traffic {
+			if slices.Equal(s.Traffic[load].All, baseline.Traffic[load].All) {
+				s.Traffic[load], baseline.Traffic[load] = table.Traffic{}, table.Traffic{}
+			}
+		}
+	}
+	return nil
+}
+
+// frame returns a day's scenario without its traffic: from an hour before the
+// first run until capacity has had time to come down after the last.
+func (t *timeline) frame(day *rareDay) table.Scenario {
+	var names []string
+	from, to := day.midnight.Add(24*time.Hour), day.midnight
+	for i, runs := range day.starting {
+		if len(runs) == 0 {
+			continue
+		}
+		names = append(names, t.rare[i].name)
+		if runs[0].Before(from) {
+			from = runs[0]
+		}
+		if end := runs[len(runs)-1].Add(t.rare[i].job.length.Duration()); end.After(to) {
+			to = end
+		}
+	}
+	from = from.Add(-time.Hour).UTC()
+	return table.Scenario{
+		Kind: table.Rare, Name: "a run of " + finding.List(names, "and"), PerMonth: float64(day.count) / 12,
+		Start: from, LeadIn: table.LeadIn, Length: units.MinutesBetween(from, to) + table.Tail,
+		Runs: append(t.runs(day.carried), t.runs(day.starting)...),
+	}
+}
+
+func (t *timeline) runs(bySource [][]time.Time) []table.Run {
+	var runs []table.Run
+	for i, starts := range bySource {
+		for _, start := range starts {
+			runs = append(runs, table.Run{Job: t.rare[i].name, Start: start})
+		}
+	}
+	return runs
+}
+
+func (t *timeline) withRuns(s *table.Scenario, groups ...[][]time.Time) []table.Traffic {
+	length := s.LeadIn + s.Length
+	traffic := t.traffic(s.First(), length, nil)
+	for _, bySource := range groups {
+		for i, runs := range bySource {
+			if len(runs) > 0 {
+				t.rare[i].addTo(traffic, t.rare[i].job.running(runs, s.First(), length))
+			}
+		}
+	}
+	return traffic
+}

@@ -1,0 +1,166 @@
+// Package workload turns declared access patterns and traffic profiles into
+// demand over time.
+package workload
+
+import (
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// Spec is a workload as a user declares it. An absent argument is nil.
+type Spec struct {
+	Name              string
+	ItemSize          *units.Bytes
+	ItemSizeMix       map[string]float64
+	SampleFile        *string
+	HashKey, RangeKey *string
+	ItemCount         *float64
+	Global, Local     []IndexSpec
+	Reads             []ReadSpec
+	Writes            []WriteSpec
+	Profiles          []ProfileSpec
+}
+
+// IndexSpec declares a secondary index.
+type IndexSpec struct {
+	Name                            string
+	Projection                      *string
+	KeyAttributes, NonKeyAttributes []string
+	EntrySize                       *units.Bytes
+	HottestKey, Items               *units.Percent
+}
+
+// PatternSpec holds what reads and writes both declare.
+type PatternSpec struct {
+	Name, Operation      string
+	PerSecond, PerMonth  *float64
+	PeakPerSecond        *float64
+	PeakLength, PeakRamp *units.Minutes
+	Schedule, Zone       *string
+	Duration             *units.Minutes
+	ItemsPerRun          *float64
+	Profile              *string
+	ItemsPerRequest      *float64
+	HottestKey           *units.Percent
+}
+
+// ReadSpec declares a pattern of reads.
+type ReadSpec struct {
+	PatternSpec
+	ItemSize          *units.Bytes
+	Consistent, Fetch bool
+	Index, Region     *string
+}
+
+// ChangeSpec says what a write does to an item.
+type ChangeSpec struct {
+	ItemSize, PreviousSize *units.Bytes
+	IndexEffects           map[string]string
+	UpdatedAttributes      []string
+}
+
+// WriteSpec declares a pattern of writes.
+type WriteSpec struct {
+	PatternSpec
+	ChangeSpec
+	FailedConditions *units.Percent
+	Actions          []ActionSpec
+}
+
+// ActionSpec declares one part of a batch or transaction.
+type ActionSpec struct {
+	ChangeSpec
+	Operation string
+	Items     *float64
+}
+
+// ProfileSpec declares how traffic varies over the day and week.
+type ProfileSpec struct {
+	Name, Zone, Shape    *string
+	PeakToMean, PeakHour *float64
+	Weekend              *units.Percent
+	HourlyWeights        []float64
+}
+
+// Limits on a workload, well above what a table is designed with.
+const (
+	maxPatterns = 1000
+	maxJobs     = 100
+	maxProfiles = 100
+	maxSizes    = 1000
+	maxRate     = 1e9
+	maxItems    = 1e15
+)
+
+// Workload is a checked Spec.
+type Workload struct {
+	regions table.Regions
+	// items is nil where every pattern gives its own size.
+	items    units.Mix
+	keys     []string // of the table
+	count    *float64
+	indexes  []*index
+	globals  []string
+	profiles []*profile
+	patterns []*pattern
+	loads    []table.Load
+}
+
+// Check finds the mistakes that need neither a file nor the home region.
+func (s *Spec) Check(regions table.Regions) finding.Errors {
+	_, es := s.compile(regions, false)
+	return es
+}
+
+// Build checks the spec in full, reads its sample items and meters its patterns.
+func (s *Spec) Build(regions table.Regions) (*Workload, finding.Errors) {
+	w, es := s.compile(regions, true)
+	if len(es) > 0 {
+		return nil, es
+	}
+	w.loads = regions.Loads(w.globals)
+	for _, p := range w.patterns {
+		p.use = w.meter(p, sizing{})
+	}
+	return w, nil
+}
+
+func (s *Spec) compile(regions table.Regions, readFiles bool) (*Workload, finding.Errors) {
+	var es finding.Errors
+	if !finding.AtMost(&es, "read", len(s.Reads), maxPatterns) || !finding.AtMost(&es, "write", len(s.Writes), maxPatterns) ||
+		!finding.AtMost(&es, "traffic", len(s.Profiles), maxProfiles) {
+		return nil, es
+	}
+	w := &Workload{regions: regions}
+	w.compileItems(&es, s)
+	w.compileIndexes(&es, s)
+	if s.SampleFile != nil && readFiles {
+		w.readSample(&es, s)
+	}
+	w.compileProfiles(&es, s.Profiles)
+	for i := range s.Reads {
+		w.patterns = append(w.patterns, w.compileRead(&es, finding.At("read").Index(i), &s.Reads[i]))
+	}
+	for i := range s.Writes {
+		w.patterns = append(w.patterns, w.compileWrite(&es, finding.At("write").Index(i), &s.Writes[i]))
+	}
+	w.checkPatterns(&es)
+	return w, es
+}
+
+func (w *Workload) checkPatterns(es *finding.Errors) {
+	if len(w.patterns) == 0 {
+		es.Add(nil, "No access patterns", "The estimate has no read or write block, so there is nothing to size. Add one; for a table without traffic, give it requests_per_second = 0.").
+			Given("read", "write")
+	}
+	names, jobs := finding.Names{}, 0
+	for _, p := range w.patterns {
+		names.Claim(es, p.at.Attr("name"), p.name)
+		if p.job != nil {
+			if jobs++; jobs == maxJobs+1 {
+				es.Add(p.at.Attr("schedule"), "Too many jobs", "More than %d patterns have a schedule. Merge the jobs that run together.", maxJobs)
+			}
+		}
+	}
+}

@@ -1,0 +1,175 @@
+package workload
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+type write struct {
+	kind    units.WriteKind
+	failed  units.Percent
+	actions []action
+}
+
+// action is one kind of change within a request.
+type action struct {
+	sized
+	op       operation
+	count    float64
+	previous *units.Bytes
+	// effects has an entry for each of the table's indexes.
+	effects []units.Effect
+}
+
+// change is a checked ChangeSpec.
+type change struct {
+	at             finding.Field
+	size, previous *units.Bytes
+	effects        map[string]units.Effect
+	updated        []string
+}
+
+func (w *Workload) compileWrite(es *finding.Errors, at finding.Field, s *WriteSpec) *pattern {
+	p := w.compilePattern(es, at, &s.PatternSpec, table.Write, putItem, updateItem, deleteItem, batchWriteItem, transactWriteItems, timeToLiveDelete)
+	p.write = &write{kind: units.Standard, failed: finding.InRange(es, at.Attr("failed_condition_percent"), s.FailedConditions, 0, 0, 100)}
+	if p.op == transactWriteItems {
+		p.write.kind = units.TransactionalWrite
+	}
+	finding.Forbid(es, at, []finding.Arg{{Name: "failed_condition_percent", Set: p.write.failed > 0 && (p.op == batchWriteItem || p.op == timeToLiveDelete)}},
+		string(p.op)+" takes no condition")
+
+	whole := w.compileChange(es, at, &s.ChangeSpec)
+	switch grouped := p.op.mostItems() > 1; {
+	case len(s.Actions) == 0 && p.op != "":
+		op := p.op
+		if grouped {
+			op = putItem
+		}
+		p.write.actions = []action{w.compileAction(es, op, p.count, whole)}
+	case len(s.Actions) > 0 && grouped:
+		w.compileActions(es, p, s, whole)
+	case len(s.Actions) > 0:
+		es.Add(at.Attr("action").Index(0), "Block does not apply", "%s writes one item, so it takes no action block. Remove it, or use BatchWriteItem or TransactWriteItems.", p.op)
+	}
+	var bytes float64
+	for _, a := range p.write.actions {
+		if a.op == putItem {
+			bytes += a.count * a.items.Mean()
+		}
+	}
+	p.checkTransaction(es, bytes)
+	w.compileTiming(es, p, &s.PatternSpec)
+	return p
+}
+
+func (w *Workload) compileActions(es *finding.Errors, p *pattern, s *WriteSpec, whole change) {
+	finding.Forbid(es, p.at, []finding.Arg{finding.Is("items_per_request", s.ItemsPerRequest)}, "the action blocks count the items")
+	choices := []operation{putItem, deleteItem, updateItem, conditionCheck}
+	if p.op == batchWriteItem {
+		choices = choices[:2]
+	}
+	p.count = 0
+	for i := range s.Actions {
+		at, spec := p.at.Attr("action").Index(i), &s.Actions[i]
+		op := finding.OneOf(es, at.Attr("operation"), &spec.Operation, "", choices...)
+		count := finding.InRange(es, at.Attr("items"), spec.Items, 1, 0, 100)
+		c := w.compileChange(es, at, &spec.ChangeSpec)
+		if op == conditionCheck {
+			finding.Forbid(es, at, []finding.Arg{{Name: "index_effects", Set: len(c.effects) > 0}, {Name: "updated_attributes", Set: len(c.updated) > 0}},
+				"a ConditionCheck changes nothing")
+		}
+		p.write.actions = append(p.write.actions, w.compileAction(es, op, count, c.within(whole, op)))
+		p.count += count
+	}
+	if most := p.op.mostItems(); p.count > most || p.count == 0 {
+		es.Add(p.at, "Wrong number of items", "The actions of %s touch %s, but one %s touches from 1 to %s. Change their items, and the rate of requests to match.",
+			finding.Quote(p.name), finding.Count(p.count, "item"), cmp.Or(p.op, "request"), finding.Figure(most)).Given("items", "action")
+	}
+}
+
+func (w *Workload) compileChange(es *finding.Errors, at finding.Field, s *ChangeSpec) change {
+	c := change{at: at, updated: s.UpdatedAttributes, effects: map[string]units.Effect{}}
+	if s.ItemSize != nil {
+		c.size = new(finding.InRange(es, at.Attr("item_size_bytes"), s.ItemSize, 1, 0, units.MaxItem))
+	}
+	if s.PreviousSize != nil {
+		c.previous = new(finding.InRange(es, at.Attr("previous_item_size_bytes"), s.PreviousSize, 1, 0, units.MaxItem))
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.IndexEffects)) {
+		entry := at.Attr("index_effects").Key(name)
+		w.findIndex(es, entry, name)
+		c.effects[name] = finding.OneOf(es, entry, new(s.IndexEffects[name]), units.None,
+			units.Insert, units.Delete, units.KeyChange, units.ProjectedChange, units.None)
+	}
+	for _, key := range w.keys {
+		if slices.Contains(c.updated, key) {
+			es.Add(at.Attr("updated_attributes"), "Key cannot be updated", "updated_attributes names %s, a key of the table, which no write can change. Remove it, or declare a delete and a put.", finding.Quote(key))
+		}
+	}
+	return c
+}
+
+// within fills in from its request what an action's block leaves out.
+func (c change) within(whole change, op operation) change {
+	c.size, c.previous = cmp.Or(c.size, whole.size), cmp.Or(c.previous, whole.previous)
+	if c.updated == nil {
+		own := c.effects
+		c.effects = maps.Clone(whole.effects)
+		maps.Copy(c.effects, own)
+		if op == updateItem {
+			c.updated = whole.updated
+		}
+	}
+	return c
+}
+
+func (w *Workload) compileAction(es *finding.Errors, op operation, count float64, c change) action {
+	a := action{op: op, count: count, previous: c.previous, sized: w.compileSize(es, c.at, c.size, true, "action")}
+	removes := op == deleteItem || op == timeToLiveDelete
+	var unsettled []string
+	for _, x := range w.indexes {
+		effect, settled := c.effects[x.name]
+		switch {
+		case op == conditionCheck || op == "":
+			effect, settled = units.None, true
+		case settled:
+		case removes:
+			effect, settled = units.Delete, true
+		case c.updated != nil:
+			effect, settled = x.effectOf(c.updated)
+		case op == putItem:
+			effect, settled = units.ProjectedChange, true // one entry, at the larger size if it replaces one
+		}
+		if a.effects = append(a.effects, effect); !settled {
+			unsettled = append(unsettled, x.name)
+		}
+	}
+	if len(unsettled) > 0 {
+		es.Add(c.at.Attr("index_effects"), "Effect on an index not known", "It is not known what this %s does to %s, and a wrong guess is how an index comes to throttle its table. "+
+			"Set index_effects to insert, delete, key_change, projected_change or none for each, or set updated_attributes here and key_attributes (and for INCLUDE, non_key_attributes) on the index.",
+			op, finding.List(unsettled, "and")).Given(append([]string{"index_effects", "updated_attributes"}, indexBlocks...)...)
+	}
+	return a
+}
+
+// itemCost returns what the table itself pays for the action, outside a transaction.
+func (a *action) itemCost(how sizing) units.Units {
+	return units.Units(a.count) * units.Change{After: how.apply(a.items, units.WriteBlock), Before: a.previous}.Larger()
+}
+
+// indexCost returns what the table's index at a position pays for the action.
+func (a *action) indexCost(x *index, position int, how sizing) units.Units {
+	entry := units.Change{After: how.apply(x.entriesOf(a.items, a.own), units.WriteBlock)}
+	switch {
+	case x == how.narrowed:
+		entry.After = units.Only(units.WriteBlock)
+	case x.mirrors():
+		entry.Before = a.previous
+	}
+	return units.Units(a.count) * units.IndexWrite(a.effects[position], entry)
+}
