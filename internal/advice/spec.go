@@ -156,3 +156,6 @@ func (r *Request) Resolve(book *prices.Book, defaultRegion string) finding.Error
 	r.checkReplicasLeaveHome(&es)
 	return es
 }
+
+// WantsModuleInputs reports whether the settings must fit terraform-aws-modules/dynamodb-table.
+func (r *Request) WantsModuleInputs() bool { return r.spec.ModuleInputs }

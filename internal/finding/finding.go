@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Severity says how much a finding matters.
@@ -46,3 +47,6 @@ func Sort(findings []Finding) {
 		return cmp.Compare(slices.Index(order, a.Severity), slices.Index(order, b.Severity))
 	})
 }
+
+// Title returns the code as words.
+func (c Code) Title() string { return strings.ReplaceAll(string(c), "_", " ") }

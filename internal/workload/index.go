@@ -47,9 +47,6 @@ func (w *Workload) compileIndexes(es *finding.Errors, s *Spec) {
 				names.Claim(es, x.at.Attr("name"), x.name)
 			}
 			w.indexes = append(w.indexes, x)
-			if x.global {
-				w.globals = append(w.globals, x.name)
-			}
 		}
 	}
 }

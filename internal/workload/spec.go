@@ -101,7 +101,6 @@ type Workload struct {
 	keys     []string // of the table
 	count    *float64
 	indexes  []*index
-	globals  []string
 	profiles []*profile
 	patterns []*pattern
 	loads    []table.Load
@@ -119,7 +118,7 @@ func (s *Spec) Build(regions table.Regions) (*Workload, finding.Errors) {
 	if len(es) > 0 {
 		return nil, es
 	}
-	w.loads = regions.Loads(w.globals)
+	w.loads = regions.Loads(s.GlobalIndexes())
 	for _, p := range w.patterns {
 		p.use = w.meter(p, sizing{})
 	}
@@ -163,4 +162,13 @@ func (w *Workload) checkPatterns(es *finding.Errors) {
 			}
 		}
 	}
+}
+
+// GlobalIndexes lists the names of the global indexes.
+func (s *Spec) GlobalIndexes() []string {
+	names := make([]string, len(s.Global))
+	for i, index := range s.Global {
+		names[i] = index.Name
+	}
+	return names
 }

@@ -1,0 +1,136 @@
+package provider
+
+import (
+	"slices"
+
+	"github.com/shopspring/decimal"
+
+	"terraform-provider-ddbcap/internal/account"
+	"terraform-provider-ddbcap/internal/advice"
+	"terraform-provider-ddbcap/internal/bill"
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/report"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// sized is the result of an estimate or a right-sizing.
+type sized struct {
+	report.Report
+	usageJSON, markdown, chart string
+}
+
+// finish renders what can fail to render.
+func finish(r report.Report) (*sized, finding.Errors) {
+	s := &sized{Report: r}
+	var err error
+	if s.usageJSON, err = account.UsageOf(r.Advice).JSON(); err == nil && r.WantsReport() {
+		s.markdown = r.Markdown()
+		s.chart, err = r.Chart()
+	}
+	var es finding.Errors
+	if err != nil {
+		es.Add(nil, "Cannot write the result", "The result for %s could not be written: %v. This is a fault of the provider; please report it.", r.Name, err)
+	}
+	return s, es
+}
+
+// resolve gives a request its region and prices.
+func resolve(r *advice.Request, spec *advice.Spec, s *settings) finding.Errors {
+	book, es := s.priceBook(spec.Region == nil)
+	if len(es) > 0 {
+		return es
+	}
+	return r.Resolve(book, s.region)
+}
+
+func sizedFindings(s *sized) (string, []finding.Finding) { return "Table " + s.Name, s.Findings }
+
+var sizedOutputs = slices.Concat(
+	from(func(s *sized) pair { return tablePair(s.Advice) }, pairOutputs),
+	from(func(s *sized) site { return site{s.Advice, ""} }, scalingOutputs),
+	[]output[*sized]{
+		out("billing_mode", text[table.BillingMode](), func(s *sized) table.BillingMode { return s.Strategy.Mode() }, "`PROVISIONED` or `PAY_PER_REQUEST`, as the strategy has it."),
+		out("strategy", text[advice.Strategy](), func(s *sized) advice.Strategy { return s.Strategy }, ""),
+		out("region", words, func(s *sized) string { return s.Regions[0].Name }, ""),
+		out("table_class", text[table.Class](), func(s *sized) table.Class { return s.Regions[0].Class }, ""),
+		out("prices_date", words, func(s *sized) string { return s.Regions[0].Prices.Date }, "The day on which AWS published the home region's prices."),
+		out("recommended_strategy", text[advice.Strategy](), func(s *sized) advice.Strategy { return s.Recommended.Strategy },
+			"The best safe strategy, whatever was asked for. Where none is safe, the least bad."),
+		out("global_secondary_indexes", mapOf[string](object(pairOutputs...)), func(s *sized) map[string]pair { return indexPairs(s.Advice, "") }, "By name, each global index's demand and capacity."),
+		out("replicas", replicaMap, replicaSites, "By region, each replica's reads and cost. Write settings are shared with the home region."),
+		out("monthly_cost_usd", money, func(s *sized) decimal.Decimal { return s.Chosen.Lines.Total() }, "The expected bill for a month of 730 hours in all regions, without events or the free tier."),
+		out("max_monthly_cost_usd", money, func(s *sized) decimal.Decimal { return s.MaxCost }, "The bill with every target at its maximum, ceiling or quota all month."),
+		out("cost_items", lineList, func(s *sized) []bill.Line { return s.Chosen.Lines }, "The lines of the bill, which add up to `monthly_cost_usd`."),
+		out("options", optionMap, func(s *sized) map[advice.Strategy]*advice.Plan {
+			return keyed(s.Plans, func(p *advice.Plan) advice.Strategy { return p.Strategy })
+		}, "By strategy, what it would cost and why it won or lost."),
+		out("throttling", throttlingObject, func(s *sized) advice.Throttling { return s.Chosen.Throttling }, "How the chosen settings fare over the replayed traffic as given, peaks and events included."),
+		out("events", eventMap, func(s *sized) map[string]advice.EventCost {
+			return keyed(s.Events, func(e advice.EventCost) string { return e.Name })
+		}, "By name, what each event adds."),
+		out("findings", findingList, func(s *sized) []finding.Finding { return s.Findings }, "What a reviewer should know, gravest first."),
+		out("summary", words, (*sized).Summary, "A short text, at most 100 columns wide, that reads well as a diff in a plan."),
+		out("report_markdown", nullIfZero(words), func(s *sized) string { return s.markdown }, "A report for a pull request. Null without `include_report`."),
+		out("chart_svg", nullIfZero(words), func(s *sized) string { return s.chart }, "A chart of demand, capacity and throttling over the regular day, week or history. Null without `include_report`."),
+		out("module_inputs", moduleInputs, func(s *sized) *advice.Advice { return s.Advice }, "Inputs for `terraform-aws-modules/dynamodb-table` v5. Null without `include_module_inputs`."),
+		out("usage_json", words, func(s *sized) string { return s.usageJSON }, "The table's hourly usage, versioned, for `ddbcap_account`."),
+	})
+
+func replicaSites(s *sized) map[string]site {
+	sites := map[string]site{}
+	for _, region := range s.Regions[1:] {
+		sites[region.Name] = site{s.Advice, region.Name}
+	}
+	return sites
+}
+
+var replicaReads = append(sideOutputs(table.Read),
+	out("max_read_request_units", capacity, func(p pair) units.Capacity { return p.read.Ceiling }, "The on-demand ceiling on reads, or null."))
+
+var replicaMap = mapOf[string](object(slices.Concat(
+	from(func(s site) pair { return pairOf(s.Advice, "", s.replica) }, replicaReads),
+	scalingOutputs,
+	[]output[site]{
+		out("global_secondary_indexes", mapOf[string](object(replicaReads...)), func(s site) map[string]pair { return indexPairs(s.Advice, s.replica) }, "By name, each global index's reads in this region."),
+		out("table_class", text[table.Class](), func(s site) table.Class {
+			return s.Regions[slices.IndexFunc(s.Regions, func(r advice.Region) bool { return r.Name == s.replica })].Class
+		}, "The replica's class."),
+		out("monthly_cost_usd", money, func(s site) decimal.Decimal { return s.Chosen.Lines.In(s.replica).Total() }, "This region's part of the bill."),
+	})...))
+
+var lineList = listOf(object(
+	out("name", words, func(l bill.Line) string { return l.Name },
+		"A target's key for throughput, or `alarms`, `storage`, `point_in_time_recovery`, `backups`, `restores`, `exports`, `imports`, `stream_reads` or `kinesis_capture`."),
+	out("region", words, func(l bill.Line) string { return l.Region }, "Where it is billed."),
+	out("quantity", money, func(l bill.Line) decimal.Decimal { return l.Quantity }, "How many units a month."),
+	out("unit", words, func(l bill.Line) string { return l.Unit }, "What is counted, such as `WCU-hour`."),
+	out("unit_price_usd", money, func(l bill.Line) decimal.Decimal { return l.UnitPrice }, "The price of one unit, after any discount."),
+	out("monthly_cost_usd", money, func(l bill.Line) decimal.Decimal { return l.Cost }, "Quantity times price, to the cent."),
+))
+
+var optionMap = mapOf[advice.Strategy](object(
+	out("monthly_cost_usd", pointer(money), func(p *advice.Plan) *decimal.Decimal {
+		if !p.Available() {
+			return nil
+		}
+		return new(p.Lines.Total())
+	}, "The whole bill. Null if the table cannot use the strategy."),
+	out("safe", boolean, func(p *advice.Plan) bool { return p.Safe }, "Whether it stays within `max_throttled_percent`, as given and under stress."),
+	out("reason", words, func(p *advice.Plan) string { return p.Reason }, "Why it is recommended, or why it lost."),
+))
+
+var throttlingObject = object(
+	out("minutes", whole[units.Minutes](), func(t advice.Throttling) units.Minutes { return t.Minutes }, "The minutes in which anything is throttled."),
+	out("percent", percent, func(t advice.Throttling) units.Percent { return t.Percent }, "The throttled share of the worst target's units."),
+	out("first_at", nullIfZero(words), func(t advice.Throttling) string { return t.FirstAt }, "When it starts: RFC 3339 in a history or event, and otherwise in words. Null if nothing is throttled."),
+	out("cause", nullIfZero(words), func(t advice.Throttling) string { return t.Cause }, "Which target, and which limit. Null if nothing is throttled."),
+	out("burst_minutes", whole[units.Minutes](), func(t advice.Throttling) units.Minutes { return t.BurstMinutes }, "The minutes that only burst carries, on the target that has most."),
+)
+
+var eventMap = mapOf[string](object(
+	out("cost_usd", money, func(e advice.EventCost) decimal.Decimal { return e.Cost }, "What the event adds to the bill, once."),
+	out("peak_read_units", rate, func(e advice.EventCost) units.Rate { return e.PeakReads }, "The table's most read units a second during it."),
+	out("peak_write_units", rate, func(e advice.EventCost) units.Rate { return e.PeakWrites }, "The table's most write units a second during it."),
+	out("throttled_minutes", whole[units.Minutes](), func(e advice.EventCost) units.Minutes { return e.Throttling.Minutes }, "The minutes around it in which anything is throttled."),
+))

@@ -1,0 +1,136 @@
+package provider
+
+import (
+	"terraform-provider-ddbcap/internal/advice"
+	"terraform-provider-ddbcap/internal/replay"
+	"terraform-provider-ddbcap/internal/table"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+var (
+	words    = text[string]()
+	rate     = rounded[units.Rate](6)
+	percent  = rounded[units.Percent](2)
+	capacity = nullIfZero(whole[units.Capacity]())
+)
+
+// pair is the reads and the writes of the table or of one index, in one region.
+type pair struct{ read, write *advice.Outcome }
+
+func pairOf(a *advice.Advice, index, replica string) pair {
+	return pair{
+		a.Chosen.Outcome(table.Target{Index: index, Direction: table.Read}, replica),
+		a.Chosen.Outcome(table.Target{Index: index, Direction: table.Write}, replica),
+	}
+}
+
+func indexPairs(a *advice.Advice, replica string) map[string]pair {
+	pairs := map[string]pair{}
+	for _, index := range a.Indexes() {
+		pairs[index] = pairOf(a, index, replica)
+	}
+	return pairs
+}
+
+// sideOutputs are the demand and capacity in one direction.
+func sideOutputs(d table.Direction) []output[pair] {
+	side := func(p pair) *advice.Outcome { return table.Pick(d, p.read, p.write) }
+	measure := func(get func(*advice.Outcome) *units.Rate) func(pair) *units.Rate {
+		return func(p pair) *units.Rate {
+			if side(p).Unmeasured {
+				return nil
+			}
+			return get(side(p))
+		}
+	}
+	word := string(d)
+	return []output[pair]{
+		out("mean_"+word+"_units", pointer(rate), measure(func(o *advice.Outcome) *units.Rate { return &o.Mean }), "The mean "+word+" units a second."),
+		out("peak_"+word+"_units", pointer(rate), measure(func(o *advice.Outcome) *units.Rate { return &o.Peak }),
+			"The most "+word+" units a second, with jobs, peaks and events, before headroom."),
+		out(word+"_capacity", capacity, func(p pair) units.Capacity { return side(p).Capacity },
+			"The "+d.Unit()+" to provision: the peak with headroom and growth, unless pinned. It is safe before any scaling exists. Null on demand."),
+	}
+}
+
+// throughput is an object of the AWS provider with a value for each direction, or null without either.
+func throughput(name, readName, writeName string, get func(*advice.Outcome) units.Capacity, description string) output[pair] {
+	values := object(
+		out(readName, capacity, func(p pair) units.Capacity { return get(p.read) }, "For reads, or null."),
+		out(writeName, capacity, func(p pair) units.Capacity { return get(p.write) }, "For writes, or null."),
+	)
+	return out(name, nullIf(values, func(p pair) bool { return get(p.read)+get(p.write) == 0 }), itself, description)
+}
+
+func itself[T any](v T) T { return v }
+
+var pairOutputs = append(append(sideOutputs(table.Read), sideOutputs(table.Write)...),
+	throughput("on_demand_throughput", "max_read_request_units", "max_write_request_units", func(o *advice.Outcome) units.Capacity { return o.Ceiling },
+		"The on-demand ceilings. Null unless on demand with `include_on_demand_throughput`."),
+	throughput("warm_throughput", "read_units_per_second", "write_units_per_second", func(o *advice.Outcome) units.Capacity { return o.Warm },
+		"The warm throughput to set. Null without `prewarm`, or below the 12,000 reads and 4,000 writes that every table starts with."),
+)
+
+// scaled is a target of Application Auto Scaling, with its bounds or those of one action.
+type scaled struct {
+	tableName string
+	target    table.Target
+	settings  replay.Settings
+	action    advice.Action
+}
+
+var scaledOutputs = []output[scaled]{
+	out("resource_id", words, func(s scaled) string { return s.target.ResourceID(s.tableName) }, "The table or index, as Application Auto Scaling names it."),
+	out("scalable_dimension", words, func(s scaled) string { return s.target.ScalableDimension() }, "What is scaled."),
+	out("min_capacity", capacity, func(s scaled) units.Capacity { return s.settings.Min }, "The least capacity."),
+	out("max_capacity", capacity, func(s scaled) units.Capacity { return s.settings.Max }, "The most capacity."),
+}
+
+var autoscalingMap = mapOf[string](object(append([]output[scaled]{
+	out("predefined_metric_type", words, func(s scaled) string { return s.target.PredefinedMetricType() }, "The metric that the policy tracks."),
+	out("target_value", nullIfZero(percent), func(s scaled) units.Percent { return s.settings.Target }, "The utilization that the policy aims for, in percent."),
+	out("scale_in_cooldown", whole[units.Seconds](), func(s scaled) units.Seconds { return s.settings.ScaleInCooldown }, "In seconds."),
+	out("scale_out_cooldown", whole[units.Seconds](), func(s scaled) units.Seconds { return s.settings.ScaleOutCooldown }, "In seconds."),
+}, scaledOutputs...)...))
+
+var actionMap = mapOf[string](object(append([]output[scaled]{
+	out("target", words, func(s scaled) string { return s.target.String() }, "The target's key in `autoscaling`."),
+	out("name", words, func(s scaled) string { return s.action.Name }, "The action's name."),
+	out("schedule", words, func(s scaled) string { return s.action.Schedule }, "A `cron()` or `at()` expression."),
+	out("timezone", words, func(s scaled) string { return s.action.Zone }, "The zone of the schedule."),
+}, scaledOutputs...)...))
+
+// site is the home region, or one replica.
+type site struct {
+	*advice.Advice
+	replica string
+}
+
+func (s site) autoscaling() map[string]scaled {
+	targets := map[string]scaled{}
+	for _, o := range s.Chosen.Outcomes {
+		if o.Replica == s.replica && o.Scaling != nil {
+			targets[o.Target.String()] = scaled{tableName: s.Name, target: o.Target, settings: *o.Scaling}
+		}
+	}
+	return targets
+}
+
+func (s site) actions() map[string]scaled {
+	actions := map[string]scaled{}
+	for _, o := range s.Chosen.Outcomes {
+		for _, a := range o.Actions {
+			if o.Replica == s.replica {
+				actions[a.Key] = scaled{s.Name, o.Target, replay.Settings{Bounds: a.Bounds}, a}
+			}
+		}
+	}
+	return actions
+}
+
+var scalingOutputs = []output[site]{
+	out("autoscaling", autoscalingMap, site.autoscaling,
+		"By target, the arguments of `aws_appautoscaling_target` and `aws_appautoscaling_policy`. Empty where nothing scales."),
+	out("scheduled_actions", actionMap, site.actions,
+		"The arguments of each `aws_appautoscaling_scheduled_action`. Keys and names hold no capacity or time. Empty unless the strategy is `scheduled`."),
+}

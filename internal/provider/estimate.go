@@ -1,0 +1,74 @@
+package provider
+
+import (
+	"context"
+	"slices"
+
+	"github.com/shopspring/decimal"
+
+	"terraform-provider-ddbcap/internal/advice"
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/report"
+	"terraform-provider-ddbcap/internal/units"
+	"terraform-provider-ddbcap/internal/workload"
+)
+
+type estimateConfig struct {
+	advice   advice.Spec
+	workload workload.Spec
+}
+
+func estimate(p *ddbcap) *source[estimateConfig, *sized] {
+	return &source[estimateConfig, *sized]{
+		provider: p, name: "estimate",
+		description: "Sizes and prices a table from a declared workload: the cheapest settings that survive a replay of its traffic under stress. It reads nothing from AWS.",
+		arguments: slices.Concat(
+			within(func(c *estimateConfig) *advice.Spec { return &c.advice }, adviceArguments(false)),
+			within(func(c *estimateConfig) *workload.Spec { return &c.workload }, workloadArguments)),
+		outputs: append(slices.Clip(sizedOutputs), out("access_patterns", patternMap, func(s *sized) map[string]workload.Share {
+			return keyed(s.Patterns, func(p workload.Share) string { return p.Name })
+		}, "By name, what each pattern consumes and costs.")),
+		check: func(c *estimateConfig) finding.Errors {
+			request, es := c.compile()
+			return append(es, c.workload.Check(request.Spread())...)
+		},
+		read: readEstimate, findings: sizedFindings,
+	}
+}
+
+// compile checks the shared arguments, and those that tie them to the workload.
+func (c *estimateConfig) compile() (*advice.Request, finding.Errors) {
+	c.workload.Name = c.advice.Name
+	request, es := c.advice.Compile()
+	itemCount := finding.Is("item_count", c.workload.ItemCount)
+	finding.Exclusive(&es, nil, itemCount, finding.Is("storage_gb", c.advice.Extras.Storage))
+	return request, slices.Concat(es, request.CheckStorage(itemCount), request.CheckTargets(c.workload.GlobalIndexes()))
+}
+
+func readEstimate(ctx context.Context, c *estimateConfig, s *settings) (*sized, finding.Errors) {
+	request, es := c.compile()
+	if len(es) == 0 {
+		es = resolve(request, &c.advice, s)
+	}
+	w, more := c.workload.Build(request.Spread())
+	if es = append(es, more...); len(es) > 0 {
+		return nil, es
+	}
+	demand, es := w.Demand()
+	if len(es) > 0 {
+		return nil, es
+	}
+	a, es := request.Advise(ctx, demand, nil)
+	if len(es) > 0 {
+		return nil, es
+	}
+	shares, findings := w.Explain(a.LoadCosts())
+	a.AddFindings(findings)
+	return finish(report.Report{Advice: a, Patterns: shares})
+}
+
+var patternMap = mapOf[string](object(
+	out("units_per_request", unitCount, func(s workload.Share) units.Units { return s.PerRequest }, "The mean units of one request on the table and its local indexes together."),
+	out("index_units_per_request", mapOf[string](unitCount), func(s workload.Share) map[string]units.Units { return s.IndexPerRequest }, "The same on each global index, by name."),
+	out("monthly_cost_usd", money, func(s workload.Share) decimal.Decimal { return s.Cost }, "Its share of the bill for the targets that it draws on, by units. Storage belongs to no pattern."),
+))

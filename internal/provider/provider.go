@@ -1,0 +1,123 @@
+// Package provider is the Terraform side: schemas, decoding, encoding and
+// diagnostics. It does no arithmetic.
+package provider
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/shopspring/decimal"
+
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/prices"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// Address is where Terraform looks for the provider.
+const Address = "terraform.local/ddbcap/ddbcap"
+
+type ddbcap struct {
+	version  string
+	settings settings
+}
+
+// New returns the provider.
+func New(version string) provider.Provider { return &ddbcap{version: version} }
+
+type providerConfig struct {
+	region *string
+	prices prices.Options
+}
+
+var providerArguments = []argument[providerConfig]{
+	optional("region", aString, func(c *providerConfig) **string { return &c.region },
+		"The region of data sources that give none. Defaults to `AWS_REGION`, then `AWS_DEFAULT_REGION`."),
+	plain("price_list_files", listOfInput(aString), func(c *providerConfig) *[]string { return &c.prices.Files },
+		"Paths of AWS Price List offer files in JSON, for `AmazonDynamoDB` or `AmazonCloudWatch`. They take precedence over the embedded prices, and later files over earlier ones."),
+	plain("price_overrides", mapOfInput(dollars), func(c *providerConfig) *map[string]decimal.Decimal { return &c.prices.Overrides },
+		"US dollars by the name of a price, as `ddbcap_prices` lists it, for every region. A request price is for one unit, not a million."),
+	optional("discount_percent", aNumber[units.Percent](), func(c *providerConfig) **units.Percent { return &c.prices.Discount },
+		"A negotiated discount, from 0 to 99, on every price, overrides included."),
+}
+
+// settings are what the provider block comes to.
+type settings struct {
+	region string
+	book   *prices.Book
+	// unknown lists the arguments that are not known until apply.
+	unknown []finding.Field
+}
+
+// priceBook returns the prices, unless an argument that a data source depends on is unknown.
+func (s *settings) priceBook(needsRegion bool) (*prices.Book, finding.Errors) {
+	var es finding.Errors
+	if i := slices.IndexFunc(s.unknown, func(f finding.Field) bool { return needsRegion || f[0].Name != "region" }); i >= 0 {
+		es.Add(nil, "Provider argument not known yet", "The ddbcap provider's %s is not known until apply, but estimates are made during the plan. Give it a value that does not come from a resource.", s.unknown[i])
+	}
+	return s.book, es
+}
+
+func (p *ddbcap) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
+	resp.TypeName, resp.Version = "ddbcap", p.version
+}
+
+func (p *ddbcap) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Sizes and prices DynamoDB tables at plan time, from a declared workload or from CloudWatch history.",
+		Attributes:          map[string]schema.Attribute{},
+	}
+	attributes, _ := schemaOf(providerArguments)
+	for name, a := range attributes {
+		resp.Schema.Attributes[name] = a
+	}
+}
+
+func decodeProvider(raw tftypes.Value) (*providerConfig, *decoder) {
+	config, d := &providerConfig{}, &decoder{}
+	decodeObject(d, providerArguments, raw, config)
+	if config.region != nil {
+		prices.CheckRegion(&d.errors, finding.At("region"), *config.region)
+	}
+	return config, d
+}
+
+func (p *ddbcap) ValidateConfig(_ context.Context, req provider.ValidateConfigRequest, resp *provider.ValidateConfigResponse) {
+	config, d := decodeProvider(req.Config.Raw)
+	addErrors(&resp.Diagnostics, d.with(config.prices.Check()))
+}
+
+func (p *ddbcap) Configure(_ context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	config, d := decodeProvider(req.Config.Raw)
+	book, es := prices.Open(&config.prices)
+	addErrors(&resp.Diagnostics, d.with(es))
+	p.settings = settings{
+		region: *cmp.Or(config.region, new(cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")))),
+		book:   book, unknown: d.unknown,
+	}
+}
+
+func (p *ddbcap) DataSources(context.Context) []func() datasource.DataSource {
+	var constructors []func() datasource.DataSource
+	for _, s := range []datasource.DataSource{estimate(p), rightsizing(p), metricQuery(p), accountReview(p), priceList(p)} {
+		constructors = append(constructors, func() datasource.DataSource { return s })
+	}
+	return constructors
+}
+
+func (p *ddbcap) Resources(context.Context) []func() resource.Resource { return nil }
+
+func (p *ddbcap) Functions(context.Context) []func() function.Function {
+	var constructors []func() function.Function
+	for _, f := range []function.Function{itemSize, readUnits, writeUnits, writeShards} {
+		constructors = append(constructors, func() function.Function { return f })
+	}
+	return constructors
+}

@@ -1,0 +1,129 @@
+package provider
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"terraform-provider-ddbcap/internal/advice"
+	"terraform-provider-ddbcap/internal/cloudwatch"
+	"terraform-provider-ddbcap/internal/finding"
+	"terraform-provider-ddbcap/internal/metrics"
+	"terraform-provider-ddbcap/internal/report"
+	"terraform-provider-ddbcap/internal/rightsize"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+type rightsizingConfig struct {
+	advice  advice.Spec
+	history rightsize.Spec
+}
+
+func rightsizing(p *ddbcap) *source[rightsizingConfig, *sized] {
+	return &source[rightsizingConfig, *sized]{
+		provider: p, name: "rightsizing",
+		description: "Sizes and prices a running table from its CloudWatch history, and judges how well today's capacity fits. Only the `cloudwatch` block uses the network or AWS credentials.",
+		arguments: slices.Concat(
+			within(func(c *rightsizingConfig) *advice.Spec { return &c.advice }, adviceArguments(true)),
+			within(func(c *rightsizingConfig) *rightsize.Spec { return &c.history }, historyArguments)),
+		outputs: slices.Concat(sizedOutputs, from(func(s *sized) *rightsize.Result { return s.History }, historyOutputs)),
+		check: func(c *rightsizingConfig) finding.Errors {
+			_, _, es := c.compile()
+			return es
+		},
+		read: readRightsizing, findings: sizedFindings,
+	}
+}
+
+func (c *rightsizingConfig) compile() (*advice.Request, *rightsize.Study, finding.Errors) {
+	request, es := c.advice.Compile()
+	study, more := c.history.Compile(request)
+	return request, study, append(es, more...)
+}
+
+func readRightsizing(ctx context.Context, c *rightsizingConfig, s *settings) (*sized, finding.Errors) {
+	request, study, es := c.compile()
+	if len(es) == 0 {
+		es = resolve(request, &c.advice, s)
+	}
+	if len(es) > 0 {
+		return nil, es
+	}
+	result, es := study.Run(ctx, time.Now)
+	if len(es) > 0 {
+		return nil, es
+	}
+	return finish(report.Report{Advice: result.Advice, History: result})
+}
+
+var historyArguments = []argument[rightsize.Spec]{
+	plain("metrics_files", nameList, func(s *rightsize.Spec) *[]string { return &s.Files },
+		"Paths of exported metrics: JSON of `get-metric-data` or `get-metric-statistics`, or CSV from the CloudWatch console, Grafana or anywhere else. They may be gzipped."),
+	blocks("cloudwatch", liveArguments, func(s *rightsize.Spec) *[]cloudwatch.LiveSpec { return &s.Live },
+		"Reads the history live, with the AWS SDK's usual credentials and `AWS_ENDPOINT_URL`. Needs `cloudwatch:GetMetricData`, and `cloudwatch:ListMetrics` to find indexes."),
+	blocks("series", seriesArguments, func(s *rightsize.Spec) *[]metrics.HintSpec { return &s.Hints },
+		"Says what a series is where its file does not. Files made from `ddbcap_metric_query` and console downloads need none."),
+	blocks("ignore_period", ignoreArguments, func(s *rightsize.Spec) *[]metrics.IgnoreSpec { return &s.Ignored }, "A load test or backfill that will not recur. It is interpolated over."),
+	optional("describe_table_file", aString, func(s *rightsize.Spec) **string { return &s.DescribeFile },
+		"The path of the output of `aws dynamodb describe-table`, for today's mode, class, indexes, capacity and size."),
+	blocks("current", pinArguments, func(s *rightsize.Spec) *[]advice.PinSpec { return &s.Current },
+		"A target's settings today: a fixed `capacity`, or `min_capacity`, `max_capacity` and `target_value`. They are kept while they are safe and within `minimum_saving_percent` of the best."),
+	optional("timezone", aString, func(s *rightsize.Spec) **string { return &s.Zone },
+		"The IANA zone whose clocks the traffic follows, for scheduled actions. Defaults to that of a `series` block, or UTC."),
+	optional("high_utilization_percent", aPercent, func(s *rightsize.Spec) **units.Percent { return &s.High }, "Steadily above this is under-provisioned. Defaults to 80."),
+	optional("low_utilization_percent", aPercent, func(s *rightsize.Spec) **units.Percent { return &s.Low }, "Steadily below this is over-provisioned. Defaults to 20."),
+}
+
+var liveArguments = []argument[cloudwatch.LiveSpec]{
+	optional("days", aWhole[int](), func(s *cloudwatch.LiveSpec) **int { return &s.Days }, "How many days to read, each at the finest period that CloudWatch still has. Defaults to 30."),
+	optional("end_time", aString, func(s *cloudwatch.LiveSpec) **string { return &s.End }, "The end, in RFC 3339. Defaults to the last UTC midnight, so that plans agree all day."),
+	plain("index_names", nameList, func(s *cloudwatch.LiveSpec) *[]string { return &s.Indexes }, "The global indexes to read. Defaults to those in `describe_table_file`, or else every one that has metrics."),
+	optional("profile", aString, func(s *cloudwatch.LiveSpec) **string { return &s.Profile }, "A profile of the shared AWS configuration."),
+	optional("assume_role_arn", aString, func(s *cloudwatch.LiveSpec) **string { return &s.Role }, "A role to assume first."),
+	optional("timeout_seconds", seconds, func(s *cloudwatch.LiveSpec) **units.Seconds { return &s.Timeout }, "The time limit for the whole read, retries included. Defaults to 120."),
+}
+
+var seriesArguments = []argument[metrics.HintSpec]{
+	optional("id", aString, func(s *metrics.HintSpec) **string { return &s.ID }, "Its Id, label, column heading or column number. Without it, the block speaks of every series."),
+	optional("file", aString, func(s *metrics.HintSpec) **string { return &s.File }, "The path or name of its file, if the id is not unique."),
+	optional("target", aString, func(s *metrics.HintSpec) **string { return &s.Target }, targetKeys+"."),
+	optional("metric", aString, func(s *metrics.HintSpec) **string { return &s.Metric }, "`consumed`, `provisioned`, `throttle_events` or `utilization_percent`; or `ignore`, to leave it out."),
+	optional("statistic", aString, func(s *metrics.HintSpec) **string { return &s.Statistic }, "`sum` if a value counts a whole period, or `per_second`."),
+	optional("period_seconds", seconds, func(s *metrics.HintSpec) **units.Seconds { return &s.Period }, "From 1 to 3600. Defaults to what its label says, or the step between its points."),
+	optional("timezone", aString, func(s *metrics.HintSpec) **string { return &s.Zone }, "The IANA zone of times that have none. Defaults to UTC."),
+}
+
+var ignoreArguments = []argument[metrics.IgnoreSpec]{
+	required(plain("start_time", aString, func(s *metrics.IgnoreSpec) *string { return &s.Start }, "In RFC 3339.")),
+	required(plain("end_time", aString, func(s *metrics.IgnoreSpec) *string { return &s.End }, "In RFC 3339.")),
+}
+
+var historyOutputs = []output[*rightsize.Result]{
+	out("current_monthly_cost_usd", pointer(money), func(r *rightsize.Result) *decimal.Decimal { return r.CurrentCost },
+		"Today's bill. Null unless the table is known to be on demand, or each measured target has provisioned history, a `current` block or a described capacity."),
+	out("monthly_saving_usd", pointer(money), func(r *rightsize.Result) *decimal.Decimal { return r.Saving }, "Today's bill less `monthly_cost_usd`. Negative if the advice costs more."),
+	out("utilization", utilizationMap, func(r *rightsize.Result) map[string]rightsize.Utilization {
+		return keyed(r.Utilization, func(u rightsize.Utilization) string { return u.Target.String() })
+	}, "By target, how its capacity has fitted. What cannot be known is null."),
+}
+
+var (
+	optionalPercent = pointer(percent)
+	optionalFigure  = pointer(rounded[float64](2))
+)
+
+var utilizationMap = mapOf[string](object(
+	out("verdict", text[rightsize.Verdict](), func(u rightsize.Utilization) rightsize.Verdict { return u.Verdict }, "`under_provisioned`, `over_provisioned`, `right_sized`, `idle` or `unknown`."),
+	out("mean_percent", optionalPercent, func(u rightsize.Utilization) *units.Percent { return u.Mean }, "The mean of consumed over provisioned."),
+	out("peak_percent", optionalPercent, func(u rightsize.Utilization) *units.Percent { return u.Peak }, "The highest. Burst can take it over 100."),
+	out("hours_high", optionalFigure, func(u rightsize.Utilization) *float64 { return u.HoursHigh }, "The hours above `high_utilization_percent`."),
+	out("hours_low", optionalFigure, func(u rightsize.Utilization) *float64 { return u.HoursLow }, "The hours below `low_utilization_percent`."),
+	out("throttle_events", optionalFigure, func(u rightsize.Utilization) *float64 { return u.ThrottleEvents }, "The throttle events in the history."),
+	out("observed_monthly_growth_percent", optionalPercent, func(u rightsize.Utilization) *units.Percent { return u.Growth }, "The trend. It takes two weeks of history."),
+	out("months_to_full", optionalFigure, func(u rightsize.Utilization) *float64 { return u.MonthsToFull }, "Until that growth brings the last week's peak to today's fixed capacity or maximum."),
+	out("seasonality", text[rightsize.Seasonality](), func(u rightsize.Utilization) rightsize.Seasonality { return u.Seasonality }, "`daily`, `weekly` (which takes three weeks to show), `none` or `unknown`."),
+	out("replay_error_percent", optionalPercent, func(u rightsize.Utilization) *units.Percent { return u.ReplayError },
+		"How far a replay of the `current` scaling settings is from the recorded capacity, minute by minute: the evidence that the model fits this table."),
+))

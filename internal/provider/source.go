@@ -1,0 +1,120 @@
+package provider
+
+import (
+	"context"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-ddbcap/internal/finding"
+)
+
+// source is a data source whose configuration is a C and whose result is an R.
+type source[C, R any] struct {
+	name, description string
+	arguments         []argument[C]
+	outputs           []output[R]
+	// check finds the mistakes that need no file, price or network.
+	check func(*C) finding.Errors
+	read  func(context.Context, *C, *settings) (R, finding.Errors)
+	// findings, if set, returns a result's findings and what they are about.
+	findings func(R) (about string, _ []finding.Finding)
+
+	provider *ddbcap
+}
+
+func (s *source[C, R]) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_" + s.name
+}
+
+func (s *source[C, R]) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	attributes, nested := schemaOf(s.arguments)
+	for _, o := range s.outputs {
+		// An optional argument that is also an output reports the value that was used.
+		if given, ok := attributes[o.name]; !ok {
+			attributes[o.name] = o.attribute
+		} else if given.IsOptional() {
+			attributes[o.name] = attribute(types.StringType, given.GetMarkdownDescription(), presence{optional: true, computed: true})
+		}
+	}
+	resp.Schema = schema.Schema{MarkdownDescription: s.description, Attributes: attributes, Blocks: nested}
+}
+
+func (s *source[C, R]) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
+	var d decoder
+	var config C
+	decodeObject(&d, s.arguments, req.Config.Raw, &config)
+	addErrors(&resp.Diagnostics, d.with(s.check(&config)))
+}
+
+func (s *source[C, R]) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	var d decoder
+	var config C
+	decodeObject(&d, s.arguments, req.Config.Raw, &config)
+	if addErrors(&resp.Diagnostics, d.errors) {
+		return
+	}
+	result, es := s.read(ctx, &config, &s.provider.settings)
+	if addErrors(&resp.Diagnostics, es) {
+		return
+	}
+	state := maps.Clone(as[map[string]tftypes.Value](req.Config.Raw))
+	for _, o := range s.outputs {
+		state[o.name] = o.encode(result)
+	}
+	resp.State.Raw = tftypes.NewValue(req.Config.Raw.Type(), state)
+	if s.findings != nil {
+		about, findings := s.findings(result)
+		addWarnings(&resp.Diagnostics, about, findings)
+	}
+}
+
+// addErrors reports mistakes at their attributes, and whether there were any.
+func addErrors(diags *diag.Diagnostics, es finding.Errors) bool {
+	const most = 200 // past this, more only hide the first
+	for _, e := range es[:min(len(es), most)] {
+		if len(e.Field) == 0 {
+			diags.AddError(e.Summary, e.Detail)
+			continue
+		}
+		at := path.Empty()
+		for _, step := range e.Field {
+			switch step.Kind {
+			case finding.Attribute:
+				at = at.AtName(step.Name)
+			case finding.ListIndex:
+				at = at.AtListIndex(step.Index)
+			case finding.MapKey:
+				at = at.AtMapKey(step.Name)
+			}
+		}
+		diags.AddAttributeError(at, e.Summary, e.Detail)
+	}
+	return len(es) > 0
+}
+
+// addWarnings shows the findings that risk an outage. Terraform folds warnings
+// with the same summary into one, so each names its table and subject.
+func addWarnings(diags *diag.Diagnostics, about string, findings []finding.Finding) {
+	for _, f := range findings {
+		if f.Severity == finding.Info {
+			continue
+		}
+		summary := about + ": " + f.Code.Title()
+		if f.Subject != "" {
+			summary += " (" + f.Subject + ")"
+		}
+		diags.AddWarning(summary, f.Message)
+	}
+}
+
+var findingList = listOf(object(
+	out("code", text[finding.Code](), func(f finding.Finding) finding.Code { return f.Code }, "The kind of finding, as the findings guide lists them."),
+	out("severity", text[finding.Severity](), func(f finding.Finding) finding.Severity { return f.Severity }, "`critical`, `warning` or `info`. The first two are also Terraform warnings."),
+	out("message", text[string](), func(f finding.Finding) string { return f.Message }, "The numbers and the remedy."),
+))
