@@ -2,13 +2,11 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"log"
-	"os"
 
-	framework "github.com/hashicorp/terraform-plugin-framework/provider"
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"terraform-provider-ddbcap/internal/provider"
 )
@@ -19,17 +17,12 @@ var version = "dev"
 func main() {
 	debug := flag.Bool("debug", false, "wait for Terraform to attach, for debuggers and profilers")
 	flag.Parse()
-	// The SDK formats trace logs even when Terraform is going to drop them.
-	if os.Getenv("TF_LOG") == "" && os.Getenv("TF_LOG_PROVIDER") == "" {
-		for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_PROTO"} {
-			if os.Getenv(name) == "" {
-				_ = os.Setenv(name, "off") // failing to costs only time
-			}
-		}
+	var options []tf6server.ServeOpt
+	if *debug {
+		options = append(options, tf6server.WithManagedDebug())
 	}
-	err := providerserver.Serve(context.Background(), func() framework.Provider { return provider.New(version) },
-		providerserver.ServeOpts{Address: provider.Address, Debug: *debug})
-	if err != nil {
+	provider.QuietSDK()
+	if err := tf6server.Serve(provider.Address, func() tfprotov6.ProviderServer { return provider.NewServer(version) }, options...); err != nil {
 		log.Fatal(err)
 	}
 }

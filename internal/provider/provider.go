@@ -21,16 +21,10 @@ import (
 	"terraform-provider-ddbcap/internal/units"
 )
 
-// Address is where Terraform looks for the provider.
-const Address = "terraform.local/ddbcap/ddbcap"
-
 type ddbcap struct {
 	version  string
 	settings settings
 }
-
-// New returns the provider.
-func New(version string) provider.Provider { return &ddbcap{version: version} }
 
 type providerConfig struct {
 	region *string

@@ -1,0 +1,60 @@
+# Whatever a target needs is installed under $(TOOLS), never system-wide.
+TOOLS   ?= $(CURDIR)/.tools
+VERSION ?= 0.1.0
+PLUGINS ?= $(HOME)/.terraform.d/plugins
+
+PLUGIN = terraform.local/ddbcap/ddbcap/$(VERSION)/$(shell go env GOOS)_$(shell go env GOARCH)/terraform-provider-ddbcap_v$(VERSION)$(shell go env GOEXE)
+BUILD  = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+CLI    = $$(.ci/tools cli)
+
+export TOOLS
+export CHECKPOINT_DISABLE = 1
+export AWS_EC2_METADATA_DISABLED = true
+
+.PHONY: demo install test testacc race fuzz lint docs check-docs bench backtest prices
+
+demo: ## Plan a realistic table and print its capacity and cost. Needs no AWS account.
+	$(BUILD) -o '$(TOOLS)/demo/mirror/$(PLUGIN)' .
+	@rm -rf '$(TOOLS)/demo/plan' && cp -R examples/demo '$(TOOLS)/demo/plan'
+	@echo 'provider_installation {' > '$(TOOLS)/demo/cli.tfrc'
+	@echo '  filesystem_mirror { path = "$(TOOLS)/demo/mirror" }' >> '$(TOOLS)/demo/cli.tfrc'
+	@echo '}' >> '$(TOOLS)/demo/cli.tfrc'
+	@cli=$(CLI) && cd '$(TOOLS)/demo/plan' && unset TF_DATA_DIR TF_PLUGIN_CACHE_DIR TF_WORKSPACE && \
+		export TF_CLI_CONFIG_FILE=../cli.tfrc TF_IN_AUTOMATION=1 && "$$cli" init -input=false > /dev/null && "$$cli" plan -input=false
+
+install: ## Put the provider where both Terraform and OpenTofu find it.
+	$(BUILD) -o '$(PLUGINS)/$(PLUGIN)' .
+
+test: ## Unit, property and provider tests, with a real Terraform.
+	cli=$(CLI) && DDBCAP_CLI="$$cli" go test ./...
+
+testacc: ## Apply the examples with the real AWS provider on moto, under Terraform and OpenTofu.
+	DDBCAP_TOOLS=$$(.ci/tools all) && export DDBCAP_TOOLS && go test -count=1 -timeout 60m -v ./internal/acceptance
+
+race:
+	cli=$(CLI) && DDBCAP_CLI="$$cli" go test -race -timeout 30m ./...
+
+FUZZTIME ?= 20s
+fuzz: ## Fuzz every parser for FUZZTIME.
+	grep -r -o '^func Fuzz[A-Za-z]*' internal | while IFS=': ' read -r file _ name; do \
+		go test "./$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) || exit; done
+
+lint:
+	go vet ./...
+	tools=$$(.ci/tools all) && "$$tools/bin/golangci-lint" run && "$$tools/bin/terraform" fmt -check -recursive examples && \
+		"$$tools/bin/goreleaser" check
+
+docs: ## Write docs/ from the schemas, templates/ and examples/.
+	.ci/docs
+
+check-docs:
+	.ci/docs --check
+
+bench: ## Time real plans beside Terraform's floor, and the replay, the search and the readers.
+	cli=$(CLI) && DDBCAP_CLI="$$cli" go test -p 1 -timeout 60m -run '^$$' -bench . -benchmem ./...
+
+backtest: ## Learn from the first part of each public trace, and judge on the rest.
+	DDBCAP_BACKTEST=1 go test -count=1 -v -run '^TestBacktest$$' ./internal/rightsize
+
+prices: ## Write the embedded prices from the folder FROM of AWS's price files.
+	go run ./internal/prices/generate '$(or $(FROM),$(error give the folder of price files, as in: make prices FROM=downloads))' internal/prices/prices.csv

@@ -1,0 +1,3 @@
+output "shards" {
+  value = provider::ddbcap::write_shards(2700) # 3
+}

@@ -1,0 +1,3 @@
+output "units" {
+  value = provider::ddbcap::write_units(1500, "transactional") # 4
+}

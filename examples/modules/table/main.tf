@@ -1,0 +1,127 @@
+locals {
+  key_names = distinct(compact(flatten([
+    var.hash_key, var.range_key,
+    [for index in var.global_secondary_indexes : [index.hash_key, index.range_key]],
+    [for index in var.local_secondary_indexes : index.range_key],
+  ])))
+  attributes       = { for name in local.key_names : name => lookup(var.attribute_types, name, "S") }
+  stream_view_type = length(var.sizing.replicas) > 0 ? "NEW_AND_OLD_IMAGES" : var.stream_view_type
+}
+
+resource "aws_dynamodb_table" "this" {
+  name                        = var.sizing.name
+  billing_mode                = var.sizing.billing_mode
+  table_class                 = var.sizing.table_class
+  read_capacity               = local.capacity["table/read"]
+  write_capacity              = local.capacity["table/write"]
+  hash_key                    = var.hash_key
+  range_key                   = var.range_key
+  stream_enabled              = local.stream_view_type != null
+  stream_view_type            = local.stream_view_type
+  deletion_protection_enabled = var.deletion_protection_enabled
+  tags                        = merge(var.tags, { (local.sizing_tag) = local.sizing_id })
+
+  dynamic "attribute" {
+    for_each = local.attributes
+    content {
+      name = attribute.key
+      type = attribute.value
+    }
+  }
+
+  dynamic "on_demand_throughput" {
+    for_each = local.ceilings["table"]
+    content {
+      max_read_request_units  = on_demand_throughput.value.max_read_request_units
+      max_write_request_units = on_demand_throughput.value.max_write_request_units
+    }
+  }
+
+  dynamic "warm_throughput" {
+    for_each = local.warm_throughput["table"]
+    content {
+      read_units_per_second  = warm_throughput.value.read_units_per_second
+      write_units_per_second = warm_throughput.value.write_units_per_second
+    }
+  }
+
+  # Indexes are blocks and not resources of their own, because a switch to
+  # provisioned must carry their capacity in the same call as the table's.
+  dynamic "global_secondary_index" {
+    for_each = { for name, index in var.global_secondary_indexes : name => index if contains(keys(var.sizing.global_secondary_indexes), name) }
+    iterator = index
+    content {
+      name               = index.key
+      projection_type    = index.value.projection_type
+      non_key_attributes = index.value.non_key_attributes
+      read_capacity      = local.capacity["index/${index.key}/read"]
+      write_capacity     = local.capacity["index/${index.key}/write"]
+
+      dynamic "key_schema" {
+        for_each = compact([index.value.hash_key, index.value.range_key])
+        content {
+          attribute_name = key_schema.value
+          key_type       = key_schema.key == 0 ? "HASH" : "RANGE"
+        }
+      }
+
+      dynamic "on_demand_throughput" {
+        for_each = local.ceilings["index/${index.key}"]
+        content {
+          max_read_request_units  = on_demand_throughput.value.max_read_request_units
+          max_write_request_units = on_demand_throughput.value.max_write_request_units
+        }
+      }
+
+      dynamic "warm_throughput" {
+        for_each = local.warm_throughput["index/${index.key}"]
+        content {
+          read_units_per_second  = warm_throughput.value.read_units_per_second
+          write_units_per_second = warm_throughput.value.write_units_per_second
+        }
+      }
+    }
+  }
+
+  dynamic "local_secondary_index" {
+    for_each = var.local_secondary_indexes
+    iterator = index
+    content {
+      name               = index.key
+      range_key          = index.value.range_key
+      projection_type    = index.value.projection_type
+      non_key_attributes = index.value.non_key_attributes
+    }
+  }
+
+  dynamic "ttl" {
+    for_each = var.ttl_attribute[*]
+    content {
+      attribute_name = ttl.value
+      enabled        = true
+    }
+  }
+
+  dynamic "server_side_encryption" {
+    for_each = var.kms_key_arn[*]
+    content {
+      enabled     = true
+      kms_key_arn = server_side_encryption.value
+    }
+  }
+
+  # Left alone unless the sizing bills it, so that adopting a table never turns it off.
+  dynamic "point_in_time_recovery" {
+    for_each = var.sizing.point_in_time_recovery ? [true] : []
+    content {
+      enabled = true
+    }
+  }
+
+  depends_on = [terraform_data.guard]
+
+  lifecycle {
+    # Replicas need write scaling first, so they are aws_dynamodb_table_replica resources that come after this module.
+    ignore_changes = [replica]
+  }
+}

@@ -1,0 +1,82 @@
+package provider_test
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+
+	. "terraform-provider-ddbcap/internal/testkit"
+)
+
+func account(t *testing.T, body string, estimates ...string) *result {
+	t.Helper()
+	d := with(t, "")
+	var usages []string
+	for i, e := range estimates {
+		usages = append(usages, strconv.Quote(d.read("estimate", fmt.Sprintf("name = \"table%d\"; headroom_percent = 0; %s", i, e)).text("usage_json")))
+	}
+	return d.read("account", fmt.Sprintf("tables = [%s]; %s", strings.Join(usages, ","), body))
+}
+
+func fixedAt(wcu float64) string { return `strategy = "fixed"` + puts("put", wcu, "") }
+
+func TestReservations(t *testing.T) {
+	// A block of writes is $150 and $0.0128 an hour, or $21.844 a month against $47.45.
+	account(t, "", fixedAt(620), fixedAt(410)).has("monthly_cost_usd = 488.92", "reservations.us-east-1.write_units = 1000", "reservations.us-east-1.read_units = 0",
+		"reservations.us-east-1.upfront_usd = 1500", "reservations.us-east-1.monthly_saving_usd = 256.06", "reservations.us-east-1.break_even_months = 3.94")
+	// For three years it is $180 and $0.0081 an hour, so a block that is 30% used pays too.
+	account(t, "reservation_term_years = 3", fixedAt(1030)).has("reservations.us-east-1.write_units = 1100", "reservations.us-east-1.term_years = 3")
+	oneYear := account(t, "reservation_term_years = 3", fixedAt(1000)+`region = "eu-north-1"`).has("reservations.eu-north-1.term_years = 1")
+	Contains(t, oneYear.finding("reservation_not_offered"), "3 years in eu-north-1")
+
+	owned := `owned_reservation { ; region = "us-east-1"; write_units = %d; }`
+	account(t, fmt.Sprintf(owned, 400), fixedAt(1000)).has("monthly_cost_usd = 372.17", "reservations.us-east-1.write_units = 600")
+	Contains(t, account(t, fmt.Sprintf(owned, 2000), fixedAt(1000)).has("reservations = map[]").finding("unused_reservation"), "2,000 WCU", "1,000 are used")
+
+	for _, body := range []string{
+		fixedAt(1000) + `table_class = "STANDARD_INFREQUENT_ACCESS"`,
+		puts("put", 1000, "") + `strategy = "on_demand"`,
+		puts("put", 1000, "") + `replica { ; region = "us-west-2"; reads_percent = 0; }`,
+	} {
+		account(t, "", body).has("reservations = map[]")
+	}
+}
+
+func TestTheFreeTierCountsOnceInEachRegion(t *testing.T) {
+	table := puts("put", 16, "") + `storage_gb = 20;` // 20 WCU, 1 RCU, 8 alarms
+	// Left to pay: 15 WCU, 15 GB and 6 alarms.
+	Near(t, "cost", account(t, "free_tier = true", table, table).number("monthly_cost_usd"), 15*0.4745+15*0.25+0.6, 0.001)
+	account(t, "free_tier = true", table, table+`region = "us-west-2"`).has("monthly_cost_usd = 0")
+	account(t, "free_tier = true", `strategy = "on_demand"`+puts("put", 10, "")).has("monthly_cost_usd = 16.43")
+}
+
+func TestASavingsPlan(t *testing.T) {
+	// $2.25 an hour on demand at 18% off, and $0.65 provisioned at 12% off.
+	account(t, "", `strategy = "on_demand"`+puts("put", 1000, ""), fixedAt(1000)).has(
+		"savings_plan.hourly_commitment_usd = 2.417", "savings_plan.monthly_saving_usd = 352.59", "savings_plan.on_demand_discount_percent = 18")
+}
+
+func TestATableThatReservationsMakeCheaperProvisioned(t *testing.T) {
+	// $657 on demand; $712 at 1,500 WCU, and $328 with those reserved.
+	spiky := `strategy = "on_demand"; burst_seconds = 0` + puts("put", 400, "peak_requests_per_second = 1500")
+	Contains(t, account(t, "", spiky).finding("cheaper_provisioned"), "table0", "$657.00", "$712.64", "$328.55")
+	Equal(t, "a finding for a 60-fold peak", account(t, "", `strategy = "on_demand"`+puts("put", 50, "peak_requests_per_second = 3000")).finding("cheaper_provisioned"), "")
+}
+
+func TestTheAccountQuota(t *testing.T) {
+	r := account(t, "", fixedAt(30000), fixedAt(30000), fixedAt(30000))
+	Contains(t, r.finding("account_quota"), "critical", "90,000 WCU", "80,000")
+	Contains(t, strings.Join(r.warnings, ""), "Account: account quota (us-east-1 WCU)")
+	Equal(t, "with a raised quota", account(t, "account_quota_units = 200000", fixedAt(30000), fixedAt(30000), fixedAt(30000)).finding("account_quota"), "")
+}
+
+func TestMistakesInAnAccount(t *testing.T) {
+	d := with(t, "")
+	d.read("account", "tables = []").has("monthly_cost_usd = 0", "reservations = map[]")
+	d.read("account", `tables = ["{}"]`).refuses("tables.0", "usage_json")
+	d.read("account", `tables = ["{\"version\": 2}"]`).refuses("tables.0", "upgrade the provider")
+	d.read("account", `tables = []; reservation_term_years = 2`).refuses("reservation_term_years", "1 or 3")
+	d.read("account", `tables = []; owned_reservation { ; region = "us-east-1"; read_units = 5; }`).refuses("owned_reservation.0.read_units", "blocks of 100")
+	d.read("account", `tables = []; owned_reservation { ; region = "eu-north-1"; read_units = 100; term_years = 3; }`).refuses("owned_reservation.0.term_years", "no price")
+}
