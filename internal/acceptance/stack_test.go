@@ -98,7 +98,8 @@ func (s *stack) open(dir string) *cli.Workspace {
 
 func (s *stack) aws(args ...string) string {
 	s.t.Helper()
-	return cli.Run(s.t, "", cli.Environment("AWS_ENDPOINT_URL="+s.endpoint), tool(s.t, "aws"), append(args, "--output", "json")...)
+	env := cli.Environment("AWS_ENDPOINT_URL="+s.endpoint, "AWS_DISABLE_REQUEST_COMPRESSION=true") // moto cannot unpack requests
+	return cli.Run(s.t, "", env, tool(s.t, "aws"), append(args, "--output", "json")...)
 }
 
 // sizing is the part of a data source that reaches AWS.

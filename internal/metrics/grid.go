@@ -84,7 +84,7 @@ func (g *grid) findStart(r rows) bool {
 			break
 		}
 		column, split := timeColumn(row)
-		if wide = wide || len(row) > 1; found && column == g.time && wide {
+		if wide = wide || len(row) > 1; found && wide && (column == g.time || g.inHead(row)) {
 			break
 		}
 		g.head, g.time, g.split, found = append(g.head, slices.Clone(row)), column, split, column >= 0
@@ -94,6 +94,10 @@ func (g *grid) findStart(r rows) bool {
 	}
 	g.head = g.head[:len(g.head)-1]
 	return true
+}
+
+func (g *grid) inHead(row []string) bool {
+	return slices.ContainsFunc(g.head, func(h []string) bool { return slices.Equal(h, row) })
 }
 
 var clockOnly = regexp.MustCompile(`^\d{1,2}:\d\d`)
@@ -132,7 +136,7 @@ func (g *grid) readRows(r rows) error {
 		case n < len(g.head):
 			width = max(width, len(row))
 			continue
-		case slices.ContainsFunc(g.head, func(h []string) bool { return slices.Equal(h, row) }):
+		case g.inHead(row):
 			continue // a header again, where files were joined
 		case len(row) <= g.time || !startsLikeTime(row[g.time]):
 			stray = line // a total or a note, if nothing follows

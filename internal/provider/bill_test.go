@@ -80,6 +80,7 @@ func TestPrices(t *testing.T) {
 	d := with(t, `price_overrides = { write_capacity_unit_hour = 0.001 }; discount_percent = 10`)
 	d.read("prices", "").has("prices.write_capacity_unit_hour = 0.0009", "prices.storage_gb_month = 0.225", "region = us-east-1")
 	d.estimate(steady + `strategy = "fixed"; headroom_percent = 0`).has("monthly_cost_usd = 1741.05") // 90% of $1,460 and $474.50
+	estimate(t, `region = "ap-south-2"; kinesis_streaming = true`+puts("put", 1, "")).refuses("kinesis_streaming", "no price for kinesis_capture_unit in ap-south-2")
 }
 
 func TestOfferFiles(t *testing.T) {

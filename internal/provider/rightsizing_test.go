@@ -5,7 +5,6 @@ import (
 	"math"
 	"strings"
 	"testing"
-	"time"
 
 	"terraform-provider-ddbcap/internal/replay"
 	"terraform-provider-ddbcap/internal/replay/oracle"
@@ -13,9 +12,6 @@ import (
 	. "terraform-provider-ddbcap/internal/testkit"
 	"terraform-provider-ddbcap/internal/units"
 )
-
-// historyStart is a Monday.
-var historyStart = time.Date(2026, 11, 30, 0, 0, 0, 0, time.UTC)
 
 // columns are series by the end of their console label, such as "ConsumedReadCapacityUnits Sum".
 type columns map[string]table.Series
@@ -32,15 +28,7 @@ func download(tb testing.TB, period units.Minutes, cs columns) string {
 	tb.Helper()
 	var paths []string
 	for label, series := range cs {
-		var file strings.Builder
-		fmt.Fprintf(&file, "Id,m1\nStatusCode,Complete\nMessages,\nFull label,us-east-1:AWS/DynamoDB TableName:orders %s %d\nLabel,x\n", label, 60*period)
-		for i, value := range series.Means(period) {
-			if strings.Contains(label, "Consumed") {
-				value *= 60 * units.Rate(period)
-			}
-			fmt.Fprintf(&file, "%s,%v\n", historyStart.Add(time.Duration(i)*period.Duration()).Format("2006/01/02 15:04:05"), value)
-		}
-		paths = append(paths, fmt.Sprintf("%q", File(tb, "download.csv", file.String())))
+		paths = append(paths, fmt.Sprintf("%q", File(tb, "download.csv", ConsoleCSV(period, Column{Metric: label, Rates: series}))))
 	}
 	return ";metrics_files = [" + strings.Join(paths, ",") + "];"
 }
@@ -180,7 +168,7 @@ func TestShortAndCoarseHistory(t *testing.T) {
 func TestTheReplayIsHeldAgainstTheRecord(t *testing.T) {
 	writes := Wave(Random(1), units.Week, 500, 0.6, 0.05)
 	settings := replay.Settings{Bounds: replay.Bounds{Min: 10, Max: 4000}, Target: 70}
-	recorded := oracle.Replay(replay.Model{Delay: 2, Burst: 300, Quota: 40000}, historyStart, 0, oracle.Target{Demand: writes, Settings: settings})[0].Capacity
+	recorded := oracle.Replay(replay.Model{Delay: 2, Burst: 300, Quota: 40000}, Monday, 0, oracle.Target{Demand: writes, Settings: settings})[0].Capacity
 	files := download(t, 1, columns{consumedWrites: writes, provisionedWrites: recorded})
 	const today = "min_capacity = 10; max_capacity = 4000; target_value = "
 	Contains(t, rightsizing(t, "autoscaled", files+current("table/write", today+"70")).has("utilization.table/write.replay_error_percent = 0").finding("replay_fit"), "info", "fits")

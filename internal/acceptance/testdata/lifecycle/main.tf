@@ -7,11 +7,19 @@ terraform {
 
 variable "strategy" { default = "autoscaled" }
 variable "load" { default = 1 }
-variable "indexes" { default = ["by_customer"] }
 variable "name" { default = "ledger" }
 variable "hash_key" { default = "id" }
 variable "projection" { default = "ALL" }
-variable "unsized_indexes" { default = [] }
+
+variable "indexes" {
+  type    = list(string)
+  default = ["by_customer"]
+}
+
+variable "unsized_indexes" {
+  type    = list(string)
+  default = []
+}
 
 data "ddbcap_estimate" "this" {
   name            = var.name
