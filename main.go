@@ -4,6 +4,7 @@ package main
 import (
 	"flag"
 	"log"
+	"runtime"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
@@ -22,6 +23,11 @@ func main() {
 		options = append(options, tf6server.WithManagedDebug())
 	}
 	provider.QuietSDK()
+	// The framework makes some 20 MB of garbage for each data source, over a live
+	// heap of a few. Memory that is never touched takes no room, but counts as
+	// live, and so spaces the collections out without scaling up large heaps.
+	ballast := make([]byte, 48<<20)
+	defer runtime.KeepAlive(ballast)
 	if err := tf6server.Serve(provider.Address, func() tfprotov6.ProviderServer { return provider.NewServer(version) }, options...); err != nil {
 		log.Fatal(err)
 	}

@@ -36,15 +36,17 @@ data "ddbcap_estimate" "carts" {
   }
 }
 
-resource "aws_sns_topic" "on_call" {
-  name = "carts-on-call"
+variable "throttle_alarm" {
+  description = "The SNS topic to tell of throttling."
+  type        = object({ topic_arn = string })
+  default     = null
 }
 
 module "carts" {
   source         = "../modules/table"
   sizing         = data.ddbcap_estimate.carts
   hash_key       = "cart_id"
-  throttle_alarm = { topic_arn = aws_sns_topic.on_call.arn }
+  throttle_alarm = var.throttle_alarm
 }
 
 output "summary" {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -29,18 +31,29 @@ func TestExamples(t *testing.T) {
 			{"nightly-job", "catalog", all{"": {500, 7875}}, func(_ *cli.Workspace, got sizing) {
 				s.fire(got.Actions["table/write/import-up"])
 			}},
-			{"black-friday", "carts", all{"": {20400, 12750}}, nil},
+			{"black-friday", "carts", all{"": {20400, 12750}}, func(w *cli.Workspace, _ sizing) {
+				// Only planned: the AWS provider speaks CBOR to CloudWatch, and moto does not.
+				Contains(t, w.Run("plan", `-var=throttle_alarm={topic_arn="arn:aws:sns:us-east-1:123456789012:on-call"}`),
+					"2 to add", `"ReadThrottleEvents"`, `"WriteThrottleEvents"`, `"TableName" = "carts"`)
+			}},
 			{"single-table", "shop", all{"": {900, 1198}, "open_orders": {20, 157}}, func(w *cli.Workspace, _ sizing) {
 				Contains(t, w.Run("test"), "1 passed, 0 failed")
 			}},
 			{"fleet", `table["invoices"]`, all{"": {375, 675}}, func(w *cli.Workspace, _ sizing) {
-				Contains(t, w.Run("plan", "-var=total_budget_usd=100"), "over the budget of 100")
+				Contains(t, w.Run("plan", "-var=total_budget_usd=100"), "Check block assertion failed")
+				tables := string(Read(t, filepath.Join(w.Dir, "tables.yaml")))
+				w.Write("tables.yaml", strings.Replace(tables, "budget_usd: 300", "budget_usd: 30", 1))
+				Contains(t, w.Fail("plan"), "invoices is over its budget of 30")
+				w.Write("tables.yaml", tables)
 			}},
 		} {
 			t.Log(example.name)
 			w := s.open(cli.Example(t, example.name))
 			w.Write("sizing.tf", fmt.Sprintf(`output "sizing" { value = data.ddbcap_estimate.%s }`, example.sizing))
 			got := apply(t, w)
+			if slices.Contains([]string{"nightly-job", "black-friday"}, example.name) {
+				Quoted(t, "examples/"+example.name+"/summary.txt", got.Summary)
+			}
 			s.checkCapacity(got.Name, got.BillingMode, example.want)
 			s.checkScaling(got)
 			if example.then != nil {
@@ -89,8 +102,7 @@ func TestMetricQueryRoundTrip(t *testing.T) {
 		Must(t, err)
 		s.aws("cloudwatch", "put-metric-data", "--namespace", "AWS/DynamoDB", "--metric-data", "file://"+File(t, "data.json", string(text)))
 
-		dir := t.TempDir()
-		cli.New(t, s.program, dir).Write("main.tf", cli.Header+fmt.Sprintf(`
+		w := s.openText(fmt.Sprintf(`
 			data "ddbcap_metric_query" "orders" {
 			  name        = "orders"
 			  index_names = ["by_customer"]
@@ -98,9 +110,8 @@ func TestMetricQueryRoundTrip(t *testing.T) {
 			  end_time    = %q
 			}
 			output "query" { value = data.ddbcap_metric_query.orders.json }`, start.Format(time.RFC3339), start.Add(time.Hour).Format(time.RFC3339)))
-		w := s.open(dir)
 		w.Write("query.json", cli.Output[string](t, w.Plan(), "query"))
-		w.Write("metrics.json", s.aws("cloudwatch", "get-metric-data", "--cli-input-json", "file://"+filepath.Join(dir, "query.json")))
+		w.Write("metrics.json", s.aws("cloudwatch", "get-metric-data", "--cli-input-json", "file://"+filepath.Join(w.Dir, "query.json")))
 		w.Write("rightsizing.tf", `
 			data "ddbcap_rightsizing" "orders" {
 			  name          = "orders"

@@ -105,11 +105,11 @@ func (s *stack) aws(args ...string) string {
 // sizing is the part of a data source that reaches AWS.
 type sizing struct {
 	capacities
-	Name        string
-	BillingMode string                `json:"billing_mode"`
-	Indexes     map[string]capacities `json:"global_secondary_indexes"`
-	Autoscaling map[string]scaling
-	Actions     map[string]scaling `json:"scheduled_actions"`
+	Name, Summary string
+	BillingMode   string                `json:"billing_mode"`
+	Indexes       map[string]capacities `json:"global_secondary_indexes"`
+	Autoscaling   map[string]scaling
+	Actions       map[string]scaling `json:"scheduled_actions"`
 }
 
 type capacities struct {

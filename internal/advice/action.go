@@ -21,17 +21,18 @@ type Action struct {
 	replay.Bounds
 }
 
-var unfitForName = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
+var unfitForName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
 // actions writes the timetable out for a target with these baseline bounds.
 func (t *timetable) actions(target table.Target, baseline replay.Bounds) []Action {
 	var actions []Action
 	used := map[string]int{}
 	add := func(label string, rises bool, expression string, zone *time.Location, floor units.Capacity) {
-		name := unfitForName.ReplaceAllString(label, "_") + "-down"
+		way := "-down"
 		if rises {
-			name = unfitForName.ReplaceAllString(label, "_") + "-up"
+			way = "-up"
 		}
+		name := unfitForName.ReplaceAllString(label, "_") + way
 		if used[name]++; used[name] > 1 {
 			name += "-" + strconv.Itoa(used[name])
 		}

@@ -55,14 +55,29 @@ func cheapest(tuners []*tuner) []choice {
 		return s.best
 	}
 	// History will not repeat to the percent, and advice that tracked it so closely would never hold still.
-	if around := s.best[0].settings.Target; len(targets) > 1 && !tuners[0].observed {
-		for target := min(targets[0], units.Percent(math.Ceil(float64(around)))+4); target > around-5 && target >= lowestTarget; target-- {
-			if s.try(target, aboveBest) {
-				break
-			}
-		}
+	if len(targets) > 1 && !tuners[0].observed {
+		s.refine(targets[0], aboveBest)
 	}
 	return s.best
+}
+
+// refine tries every whole target value near the best. It tries all higher ones
+// too, at little more than the best minimums: some are safe between two that are not.
+func (s *search) refine(top units.Percent, aboveBest []units.Capacity) {
+	around, near, atLowest := s.best[0].settings.Target, make([]units.Capacity, len(s.best)), true
+	for i, c := range s.best {
+		near[i], atLowest = min(aboveBest[i], c.settings.Min+c.settings.Min/4+2), atLowest && c.settings.Min == s.tuners[i].lowest
+	}
+	if atLowest && around == top {
+		return
+	}
+	for target := units.Percent(math.Ceil(float64(top))) - 1; target > around-5 && target >= lowestTarget; target-- {
+		if target >= around+5 {
+			s.try(target, near)
+		} else if s.try(target, aboveBest) {
+			return
+		}
+	}
 }
 
 // targets lists the target values of the first scan, highest first.
@@ -88,14 +103,19 @@ func (s *search) try(target units.Percent, above []units.Capacity) (hopeless boo
 	for i, t := range s.tuners {
 		if above[i] > t.lowest {
 			atLowest = false
-			gains = gains || s.best == nil || t.survivesStress(t.with(max(t.lowest, above[i]-t.precision(above[i])), target))
+			gains = gains || s.best == nil ||
+				t.survivesStress(t.with(max(t.lowest, above[i]-t.precision(above[i])), target)) || t.survivesStress(t.with(t.lowest, target))
 		}
 	}
 	if !gains {
 		return atLowest
 	}
-	if s.best != nil && s.floorCost(target) >= s.bestCost {
-		return true
+	// Cost rises as the target value falls, but not evenly, least of all at a few units.
+	const unevenness = 1.25
+	if s.best != nil {
+		if floor := s.floorCost(target); floor >= s.bestCost {
+			return floor >= unevenness*s.bestCost
+		}
 	}
 	choices, cost := make([]choice, len(s.tuners)), 0.0
 	for i, t := range s.tuners {
@@ -152,7 +172,7 @@ func (t *tuner) leastSafe(target units.Percent, likely units.Capacity) (choice, 
 // insure raises the minimum as far as 3% more cost allows, to a number of two
 // significant digits, and not above the capacity that needs no scaling.
 func (t *tuner) insure(c choice) choice {
-	const premium = 1.03
+	const premium, tries = 1.03, 3
 	top := min(t.highest, max(t.standing(), c.settings.Min))
 	var round []units.Capacity
 	for m := t.roundUp(c.settings.Min, 2); m <= top; m += stepOf(m, 2) {
@@ -165,14 +185,16 @@ func (t *tuner) insure(c choice) choice {
 		mean, _ := t.asGiven(t.with(round[i], c.settings.Target))
 		return units.Exceeds(mean, premium*c.mean)
 	})
-	// A higher minimum can be less safe, so the final numbers are replayed.
-	candidates := slices.Clone(round[max(0, affordable-3):affordable])
+	candidates := slices.Clone(round[max(0, affordable-tries):affordable])
 	slices.Reverse(candidates)
 	if t.observed {
-		// A few percent more buy advice that holds still as the history slides.
-		candidates = append(candidates, round[affordable:min(len(round), affordable+3)]...)
-		candidates = append(candidates, top)
+		// Rounder numbers, even a little dearer ones, hold still as the history slides.
+		if affordable > 0 && 2*rungBelow(candidates[0]) >= c.settings.Min+candidates[0] {
+			candidates = slices.Insert(candidates, 0, rungBelow(candidates[0]))
+		}
+		candidates = append(append(candidates, round[affordable:min(len(round), affordable+tries)]...), top)
 	}
+	// A higher minimum can be less safe, so the final numbers are replayed.
 	for _, minimum := range append(candidates, min(t.roundUp(c.settings.Min, 3), top)) {
 		settings := t.with(minimum, c.settings.Target)
 		if mean, safe := t.judge(settings); safe {

@@ -180,7 +180,7 @@ func TestTheSearchComesCloseToAGrid(t *testing.T) {
 
 func BenchmarkSearchAgainstGrid(b *testing.B) {
 	for b.Loop() {
-		within, worst, searched, gridded := compare(b, 1000, 100, 180)
+		within, worst, searched, gridded := compare(b, 5000, 200, 180)
 		b.ReportMetric(100*within, "%-within-1%")
 		b.ReportMetric(worst, "%-worst-gap")
 		b.ReportMetric(float64(searched), "replays")

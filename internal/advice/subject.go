@@ -96,24 +96,6 @@ func (s *subject) standing() units.Capacity {
 	return cmp.Or(s.pin.Capacity, max(s.covering(s.stressedPeak()), s.pin.AtLeast, min(floor, s.request.Model.Quota)))
 }
 
-// roundUp rounds a capacity up to so many significant digits, within the quota.
-func (s *subject) roundUp(c units.Capacity, digits int) units.Capacity {
-	step := stepOf(c, digits)
-	return min((c+step-1)/step*step, s.request.Model.Quota)
-}
-
-// stepOf returns the distance between numbers of so many significant digits from c up.
-func stepOf(c units.Capacity, digits int) units.Capacity {
-	step, limit := units.Capacity(1), units.Capacity(1)
-	for range digits {
-		limit *= 10
-	}
-	for c/step >= limit {
-		step *= 10
-	}
-	return step
-}
-
 // regular returns a measured subject's part in the first regular scenario.
 func (s *subject) regular() *play { return &s.plays[s.regularPlay()] }
 

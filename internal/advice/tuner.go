@@ -67,7 +67,7 @@ func (t *tuner) with(minimum units.Capacity, target units.Percent) replay.Settin
 	}
 	s.Max = t.covering(3 * t.stressedPeak() / units.Rate(target.Fraction()))
 	if t.observed {
-		s.Max = t.roundUp(s.Max, 2)
+		s.Max = t.rungAbove(s.Max)
 	}
 	if _, highest := t.existing.floors(); t.existing.Throttled && t.existing.Scaling != nil {
 		s.Max = max(s.Max, highest, t.existing.Scaling.Max)

@@ -22,12 +22,6 @@ type known struct {
 	zoneAssumed bool
 }
 
-// setAside is a series that cannot be used, which is a mistake unless another stands in for it.
-type setAside struct {
-	known
-	why error
-}
-
 func (k *known) refuse(es *finding.Errors, why error) {
 	k.source.refuse(es, fmt.Errorf("the series %s %w", finding.Quote(k.Names[0]), why))
 }
@@ -36,48 +30,52 @@ func (k *known) refuse(es *finding.Errors, why error) {
 func (r *Reading) identify(sources []Source) ([]known, finding.Errors) {
 	var es finding.Errors
 	var all []known
-	var wrongStatistic []setAside
 	for i := range sources {
-		source := &sources[i]
-		var unknown, foreign []setAside
-		before, named := len(all)+len(wrongStatistic), false
-		for _, s := range source.Series {
-			h := r.hintFor(source, s)
-			k := r.settle(source, s, h)
-			named = named || h.id != "" && h.metric != ignore
-			switch why := k.doubt(); {
-			case k.metric == ignore, k.unused:
-			case k.foreign != "":
-				foreign = append(foreign, setAside{k, fmt.Errorf("%s. Correct name, or %s", k.foreign, exportAgain)})
-			case (k.metric == "" || s.problem != nil && len(s.Points) == 0 && h.id == "" && readLabel(s.Label, "", nil).metric == "") && h.id == "":
-				unknown = append(unknown, setAside{k, cmp.Or(why, s.problem)})
-			case s.problem != nil:
-				k.refuse(&es, fmt.Errorf("cannot be read: %w", s.problem))
-			case why != nil:
-				k.refuse(&es, why)
-			case k.unfit() != nil:
-				wrongStatistic = append(wrongStatistic, setAside{k, k.unfit()})
-			default:
-				all = append(all, k)
-			}
-		}
-		// Other tables' series may share a file with this one's, and columns that nobody names with those that somebody does.
-		usable := len(all)+len(wrongStatistic) > before
-		unknown = slices.DeleteFunc(unknown, func(a setAside) bool { return named || usable && len(a.Points) == 0 })
-		if !usable && !es.Has(source.At) {
-			unknown = append(unknown, foreign[:min(1, len(foreign))]...)
-		}
-		for _, a := range unknown[:min(3, len(unknown))] {
-			a.refuse(&es, a.why)
-		}
+		all = append(all, r.identifyIn(&es, &sources[i])...)
 	}
-	for _, a := range wrongStatistic {
-		if !slices.ContainsFunc(all, func(k known) bool { return k.target == a.target && k.metric == a.metric }) {
-			a.refuse(&es, a.why)
+	// A download may have the Average of a metric beside its Sum.
+	fit := slices.DeleteFunc(slices.Clone(all), func(k known) bool { return k.unfit() != nil })
+	for _, k := range all {
+		if why := k.unfit(); why != nil && !slices.ContainsFunc(fit, func(f known) bool { return f.target == k.target && f.metric == k.metric }) {
+			k.refuse(&es, why)
 		}
 	}
 	r.checkHintsUsed(&es, sources)
-	return all, es
+	return fit, es
+}
+
+// identifyIn returns one source's series of the table. Other tables' series may
+// share a file with those, and so may columns of text, and columns that no
+// series block names beside those that one does.
+func (r *Reading) identifyIn(es *finding.Errors, source *Source) []known {
+	const mostTold = 3
+	var usable, strays, foreign []known
+	named := false
+	for _, s := range source.Series {
+		h := r.hintFor(source, s)
+		labelled := readLabel(s.Label, r.Table, r.Indexes)
+		k := settle(source, s, labelled, h)
+		named = named || h.id != "" && h.metric != ignore
+		switch anonymous := h.id == "" && labelled.metric == ""; {
+		case k.metric == ignore, k.unused:
+		case k.foreign != "":
+			foreign = append(foreign, k)
+		case anonymous && (k.metric == "" || len(s.Points) == 0):
+			strays = append(strays, k)
+		case k.doubt() != nil:
+			k.refuse(es, k.doubt())
+		default:
+			usable = append(usable, k)
+		}
+	}
+	strays = slices.DeleteFunc(strays, func(k known) bool { return named || len(usable) > 0 && len(k.Points) == 0 || k.doubt() == nil })
+	for _, k := range strays[:min(mostTold, len(strays))] {
+		k.refuse(es, k.doubt())
+	}
+	if len(usable) == 0 && len(foreign) > 0 {
+		foreign[0].refuse(es, fmt.Errorf("%s. Correct name, or %s", foreign[0].foreign, exportAgain))
+	}
+	return usable
 }
 
 var (
@@ -86,8 +84,7 @@ var (
 )
 
 // settle joins what the file says of a series with what the series blocks do.
-func (r *Reading) settle(source *Source, s *Series, h hint) known {
-	m := readLabel(s.Label, r.Table, r.Indexes)
+func settle(source *Source, s *Series, m meaning, h hint) known {
 	if id := s.Names[0]; m.period == 0 && id != s.Label {
 		m.unsure = m.unsure || m.target.Index == "" && idOfIndex.MatchString(id)
 		if idOfStatistic.MatchString(id) {
@@ -130,10 +127,12 @@ func perRequest(points []Point) bool {
 	return len(points) >= enough && !slices.ContainsFunc(points, func(p Point) bool { return p.Value < 0.5 || p.Value > 1 })
 }
 
-// doubt says what is still not known of a series.
+// doubt says what keeps a series from being read, or what is still not known of it.
 func (k *known) doubt() error {
 	var what string
 	switch {
+	case k.problem != nil:
+		return fmt.Errorf("cannot be read: %w", k.problem)
 	case k.metric == "":
 		what = "does not say what it measures"
 	case k.target.Direction == "":

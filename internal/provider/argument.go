@@ -201,8 +201,10 @@ func required[T any](a argument[T]) argument[T] {
 // blocks declares a list of nested blocks.
 func blocks[T, V any](name string, arguments []argument[V], field func(*T) *[]V, description string) argument[T] {
 	attributes, nested := schemaOf(arguments)
+	block := schema.NestedBlockObject{Attributes: attributes, Blocks: nested}
+	block.CustomType = block.Type() // or the framework would work it out again for every value in a block
 	return argument[T]{
-		name: name, description: description, nested: &schema.NestedBlockObject{Attributes: attributes, Blocks: nested},
+		name: name, description: description, nested: &block,
 		decode: func(d *decoder, v tftypes.Value, into *T) {
 			elements := as[[]tftypes.Value](v)
 			list := make([]V, len(elements))

@@ -27,7 +27,7 @@ type codec[V any] struct {
 	wire   tftypes.Type
 	encode func(V) tftypes.Value
 	// nested has the attributes of an object.
-	nested    map[string]schema.Attribute
+	nested    *schema.NestedAttributeObject
 	attribute func(description string) schema.Attribute
 }
 
@@ -111,14 +111,15 @@ func pointer[V any](c codec[V]) codec[*V] {
 }
 
 func object[V any](outputs ...output[V]) codec[V] {
-	nested := map[string]schema.Attribute{}
+	nested := &schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{}}
 	for _, o := range outputs {
-		nested[o.name] = o.attribute
+		nested.Attributes[o.name] = o.attribute
 	}
+	nested.CustomType = nested.Type() // as for a block
 	describe := func(description string) schema.Attribute {
-		return schema.SingleNestedAttribute{Attributes: nested, MarkdownDescription: description, Computed: true}
+		return schema.SingleNestedAttribute{Attributes: nested.Attributes, CustomType: nested.CustomType, MarkdownDescription: description, Computed: true}
 	}
-	wire := describe("").GetType().TerraformType(context.Background())
+	wire := nested.CustomType.TerraformType(context.Background())
 	return codec[V]{wire: wire, nested: nested, attribute: describe, encode: func(v V) tftypes.Value {
 		values := make(map[string]tftypes.Value, len(outputs))
 		for _, o := range outputs {
@@ -139,7 +140,7 @@ func mapOf[K ~string, V any](element codec[V]) codec[map[K]V] {
 	})
 	if element.nested != nil {
 		c.attribute = func(description string) schema.Attribute {
-			return schema.MapNestedAttribute{NestedObject: schema.NestedAttributeObject{Attributes: element.nested}, MarkdownDescription: description, Computed: true}
+			return schema.MapNestedAttribute{NestedObject: *element.nested, MarkdownDescription: description, Computed: true}
 		}
 	}
 	return c
@@ -156,7 +157,7 @@ func listOf[V any](element codec[V]) codec[[]V] {
 	})
 	if element.nested != nil {
 		c.attribute = func(description string) schema.Attribute {
-			return schema.ListNestedAttribute{NestedObject: schema.NestedAttributeObject{Attributes: element.nested}, MarkdownDescription: description, Computed: true}
+			return schema.ListNestedAttribute{NestedObject: *element.nested, MarkdownDescription: description, Computed: true}
 		}
 	}
 	return c

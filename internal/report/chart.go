@@ -90,9 +90,9 @@ func (r *Report) panel(c advice.Course) charts.LineChartOption {
 		}
 		return charts.LineSeries{Values: values}
 	}
-	list, colors := charts.LineSeriesList{line(c.Demand, false)}, []charts.Color{demandColor}
-	if c.Capacity != nil {
-		list, colors = append(list, line(c.Capacity, false)), append(colors, capacityColor)
+	list, colors := charts.LineSeriesList{line(c.Capacity, false), line(c.Demand, false)}, []charts.Color{capacityColor, demandColor}
+	if c.Capacity == nil {
+		list, colors = list[1:], colors[1:]
 	}
 	if c.Throttled.Peak() > 0 {
 		list, colors = append(list, line(c.Throttled, true)), append(colors, refusedColor)

@@ -188,9 +188,6 @@ func slide(t *testing.T, series table.Series, start time.Time, period, window un
 		best := learn(t, series[from:from+window], start.Add(from.Duration()), period).Recommended
 		o := best.Outcome(writes, "")
 		advised := fmt.Sprint(best.Strategy, cmp.Or(o.Scaling, new(replay.Fixed(o.Capacity))), o.Actions)
-		if os.Getenv("SHOW") != "" {
-			fmt.Println(advised)
-		}
 		if last != "" {
 			if slides++; advised != last {
 				changed++

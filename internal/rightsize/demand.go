@@ -35,7 +35,7 @@ func (r *Result) demand(indexes []string, zone *time.Location) (*table.Demand, f
 			continue
 		case load.Replica == "":
 			traffic[i].All = extend(consumed, h.Length)
-			load.Surges = recurringRises(consumed.Values, h.Start.Add(consumed.From.Duration()), zone)
+			load.Surges = recurringRises(consumed.Values, h.Start.Add(consumed.From.Duration()), zone, coarse(consumed))
 		default:
 			traffic[i].All = make(table.Series, h.Length)
 			traffic[i].All.AddScaled(traffic[home].All, units.Rate(regions.Reads(load.Replica)/regions.HomeReads()))

@@ -52,10 +52,31 @@ func typical(days []localDay, which schedule.Weekdays, least int) []units.Rate {
 	return cycle
 }
 
+// rises returns the steep rises of some days' typical cycle that three days in
+// four also show on their own, by a factor. Noise alone makes many that they do not.
+func rises(days []localDay, which schedule.Weekdays, cycle []units.Rate, factor units.Rate) []table.Rise {
+	return slices.DeleteFunc(table.Rises(cycle, slot), func(rise table.Rise) bool {
+		var rose, all int
+		for _, d := range days {
+			if from := rise.Start / slot; d.day&which != 0 {
+				before := d.slots[(from - 2).Mod(units.Day/slot)]
+				if all++; table.Series(d.slots).Between(from, from+rise.Climb/slot+1).Peak() > factor*before {
+					rose++
+				}
+			}
+		}
+		return 4*rose < 3*all
+	})
+}
+
 // recurringRises finds the steep rises that come on most workdays, on most
 // weekends, or on one day of most weeks.
-func recurringRises(series table.Series, start time.Time, zone *time.Location) []table.Surge {
+func recurringRises(series table.Series, start time.Time, zone *time.Location, coarse bool) []table.Surge {
 	const together, standsOut = 30, 1.5
+	factor := units.Rate(1.25)
+	if coarse {
+		factor = 2 // long periods make a step of every slope
+	}
 	days := localDays(series, start, zone)
 	workdays, weekend := typical(days, schedule.Workdays, repeats), typical(days, schedule.Weekend, 2)
 	var surges []table.Surge
@@ -73,7 +94,7 @@ func recurringRises(series table.Series, start time.Time, zone *time.Location) [
 		surges = append(surges, table.Surge{Name: name, Zone: zone, Days: on, Rise: rise})
 	}
 	if workdays == nil || weekend == nil {
-		for _, rise := range table.Rises(typical(days, schedule.EveryDay, repeats), slot) {
+		for _, rise := range rises(days, schedule.EveryDay, typical(days, schedule.EveryDay, repeats), factor) {
 			add("daily", schedule.EveryDay, rise)
 		}
 		return surges
@@ -82,12 +103,12 @@ func recurringRises(series table.Series, start time.Time, zone *time.Location) [
 		days  schedule.Weekdays
 		usual []units.Rate
 	}{{schedule.Workdays, workdays}, {schedule.Weekend, weekend}} {
-		for _, rise := range table.Rises(group.usual, slot) {
+		for _, rise := range rises(days, group.days, group.usual, factor) {
 			add("daily", group.days, rise)
 		}
 		for _, midnight := range group.days.Midnights() {
 			own := typical(days, schedule.DayOf(midnight), repeats)
-			for _, rise := range table.Rises(own, slot) {
+			for _, rise := range rises(days, schedule.DayOf(midnight), own, factor) {
 				from, to := rise.Start/slot, (rise.Start+rise.Climb)/slot
 				if table.Series(own).Between(from, to).Peak() > standsOut*table.Series(group.usual).Between(from, to).Peak() {
 					add("weekly", schedule.DayOf(midnight), rise)

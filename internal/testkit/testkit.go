@@ -134,3 +134,23 @@ func Rough(r *rand.Rand, length units.Minutes) table.Series {
 	}
 	return series
 }
+
+// Quoted checks that a file of the checkout, which the docs quote, is what a run
+// gave. With DDBCAP_UPDATE set, it writes the file instead.
+func Quoted(tb testing.TB, name, got string) {
+	tb.Helper()
+	path := filepath.Join(Root(), name)
+	if os.Getenv("DDBCAP_UPDATE") != "" {
+		Must(tb, os.WriteFile(path, []byte(got), 0o644))
+	} else if string(Read(tb, path)) != got {
+		tb.Errorf("%s is stale; run again with DDBCAP_UPDATE=1, and then make docs. It is now:\n%.4000s", name, got)
+	}
+}
+
+// Readme returns the README's first block of code in a language.
+func Readme(tb testing.TB, language string) string {
+	tb.Helper()
+	_, rest, _ := strings.Cut(string(Read(tb, filepath.Join(Root(), "README.md"))), "```"+language+"\n")
+	code, _, _ := strings.Cut(rest, "```")
+	return code
+}

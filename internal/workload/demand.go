@@ -48,12 +48,16 @@ func (w *Workload) Demand() (*table.Demand, finding.Errors) {
 	t.announce(d.Loads)
 	seasons := t.seasons()
 	for _, start := range seasons {
-		s := table.Scenario{
+		d.Scenarios = append(d.Scenarios, table.Scenario{
 			Kind: table.Regular, Name: "regular traffic", Start: start, LeadIn: table.LeadIn, Length: t.cycle,
 			PerMonth: float64(units.Month) / float64(t.cycle) / float64(len(seasons)),
-		}
-		s.Traffic = t.traffic(s.First(), s.LeadIn+s.Length, nil)
-		d.Scenarios = append(d.Scenarios, s)
+		})
+	}
+	if es := d.CheckSize(nil, "Declare fewer replicas or indexes"); es != nil {
+		return nil, es
+	}
+	for i, s := range d.Scenarios {
+		d.Scenarios[i].Traffic = t.traffic(s.First(), s.LeadIn+s.Length, nil)
 	}
 	d.Scenarios = append(d.Scenarios, w.peaks(&d.Scenarios[0])...)
 	return d, t.addRareDays(d)

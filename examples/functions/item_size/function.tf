@@ -1,5 +1,5 @@
 output "from_an_object" {
-  value = provider::ddbcap::item_size({ id = "order-1", total = 59.9, tags = ["gift"] }) # 33
+  value = provider::ddbcap::item_size({ id = "order-1", total = 59.9, tags = ["gift"] }) # 29
 }
 
 output "from_dynamodb_json" {

@@ -24,7 +24,7 @@ locals {
       index     = part == "table" ? null : trimprefix(part, "index/")
       direction = direction
       sized     = sized["${direction}_capacity"]
-      live      = try(local.live_parts[part]["${direction}_capacity"] + 0, 0)
+      live      = try(local.live.billing_mode == var.sizing.billing_mode ? local.live_parts[part]["${direction}_capacity"] + 0 : 0, 0)
     }
   }]...)
 
@@ -35,7 +35,9 @@ locals {
   resized    = try(local.live.tags[local.sizing_tag], null) != local.sizing_id
 
   capacity = { for key, target in local.targets : key => (
-    target.sized == null || target.live == 0 || !contains(keys(var.sizing.autoscaling), key) ? target.sized :
+    target.live == 0 ? target.sized :
+    target.sized == null ? (target.index == null ? null : target.live) : # on demand, whatever an index still reports stays
+    !contains(keys(var.sizing.autoscaling), key) ? target.sized :
     local.resized ? max(target.live, target.sized) : target.live
   ) }
 

@@ -26,7 +26,7 @@ run "the_table_is_sized_safely" {
 
   # (40 x 14 + 39) units a second, times 1.6 at the peak, plus 25%.
   assert {
-    condition     = module.shop.table.write_capacity == 1198
+    condition     = module.shop.capacity["table/write"] == 1198
     error_message = "The table is not created at its safe capacity."
   }
 }

@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -73,11 +72,6 @@ func try(tb testing.TB, dir string, env []string, program string, args ...string
 		return stdout.String(), fmt.Errorf("%w\n%s", err, cmp.Or(stderr.String(), stdout.String()))
 	}
 	return stdout.String(), nil
-}
-
-// PluginPath returns where in a mirror the provider's binary belongs.
-func PluginPath(mirror string) string {
-	return filepath.Join(mirror, "terraform.local/ddbcap/ddbcap/0.1.0", runtime.GOOS+"_"+runtime.GOARCH, "terraform-provider-ddbcap_v0.1.0")
 }
 
 // Build builds the provider as make install does, and returns the mirror that holds it.

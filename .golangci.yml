@@ -1,0 +1,46 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - forcetypeassert
+    - gocritic
+    - misspell
+    - nilerr
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    depguard:
+      rules:
+        terraform:
+          files: ["**/internal/**", "!**/internal/provider/**"]
+          deny:
+            - pkg: github.com/hashicorp/terraform-plugin
+              desc: only internal/provider knows of Terraform
+        network:
+          files: ["**/internal/**", "!**/internal/cloudwatch/**", "!$test"]
+          deny:
+            - pkg: github.com/aws
+              desc: only internal/cloudwatch uses the network
+            - pkg: net
+              desc: only internal/cloudwatch uses the network
+    revive:
+      enable-default-rules: true
+      rules:
+        - name: dot-imports
+          arguments:
+            - allowedPackages: [terraform-provider-ddbcap/internal/testkit]
+    staticcheck:
+      dot-import-whitelist: [terraform-provider-ddbcap/internal/testkit]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,65 @@
+package acceptance
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	. "terraform-provider-ddbcap/internal/testkit"
+	"terraform-provider-ddbcap/internal/testkit/cli"
+)
+
+var commentedResult = regexp.MustCompile(`output "(\w+)" \{\n.* # ([\d.]+)\n`)
+
+// TestExamplesWithoutAWS runs the examples that need no AWS provider, and holds
+// what the docs quote of them against the run.
+func TestExamplesWithoutAWS(t *testing.T) {
+	program, mirror, copied := cli.Find(t), cli.Build(t), cli.Example(t, "")
+	var dirs []string
+	for _, pattern := range []string{"data-sources/*", "functions/*", "demo", "provider", "right-sizing", "reservations"} {
+		matches, err := filepath.Glob(filepath.Join(copied, pattern))
+		Must(t, err)
+		dirs = append(dirs, matches...)
+	}
+	for _, dir := range dirs {
+		name := "examples" + strings.TrimPrefix(dir, copied)
+		t.Run(name, func(t *testing.T) {
+			w := cli.New(t, program, dir, mirror)
+			switch filepath.Base(filepath.Dir(dir)) {
+			case "data-sources", "functions":
+				w.Write("header.tf", cli.Header)
+			}
+			if name == "examples/demo" {
+				w.Write("report.tf", `output "chart" { value = data.ddbcap_estimate.orders.chart_svg }
+					output "report" { value = data.ddbcap_estimate.orders.report_markdown }`)
+			}
+			w.Run("init")
+			plan := w.Plan()
+			for output, file := range map[string]string{"summary": "summary.txt", "chart": "chart.svg", "report": "report.md"} {
+				if _, ok := plan.PlannedValues.Outputs[output]; ok {
+					Quoted(t, filepath.Join(name, file), cli.Output[string](t, plan, output))
+				}
+			}
+			if strings.Contains(name, "functions") {
+				for _, m := range commentedResult.FindAllStringSubmatch(string(Read(t, filepath.Join(dir, "function.tf"))), -1) {
+					Equal(t, m[1], fmt.Sprint(cli.Output[float64](t, plan, m[1])), m[2])
+				}
+			}
+		})
+	}
+}
+
+func TestTheReadmeQuotesItsExample(t *testing.T) {
+	const example = "examples/data-sources/ddbcap_estimate/"
+	Equal(t, "the example", Readme(t, "hcl"), cli.Header+"\n"+string(Read(t, filepath.Join(Root(), example, "data-source.tf"))))
+	Equal(t, "its summary", Readme(t, "text"), string(Read(t, filepath.Join(Root(), example, "summary.txt"))))
+}
+
+func TestEveryFindingIsInTheManual(t *testing.T) {
+	manual := Read(t, filepath.Join(Root(), "docs/guides/findings.md"))
+	for _, m := range regexp.MustCompile(`Code = "(\w+)"`).FindAllSubmatch(Read(t, "../finding/codes.go"), -1) {
+		Contains(t, string(manual), "| `"+string(m[1])+"` |")
+	}
+}

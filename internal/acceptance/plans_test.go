@@ -1,0 +1,166 @@
+package acceptance
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"terraform-provider-ddbcap/internal/table"
+	. "terraform-provider-ddbcap/internal/testkit"
+	"terraform-provider-ddbcap/internal/testkit/cli"
+	"terraform-provider-ddbcap/internal/units"
+)
+
+// estimates declares different tables, each with 10 patterns, 2 indexes and a weekly profile.
+func estimates(count int) string {
+	var hcl strings.Builder
+	for n := range count {
+		r := Random(n)
+		fmt.Fprintf(&hcl, `
+			data "ddbcap_estimate" "t%d" {
+			  name            = "table%[1]d"
+			  strategy        = "autoscaled"
+			  item_size_bytes = %d
+			  global_secondary_index { name = "first" }
+			  global_secondary_index { name = "second" }
+			  traffic {
+			    shape           = %q
+			    peak_to_mean    = %.2f
+			    weekend_percent = %d
+			  }
+			`, n, 200+r.IntN(3000), Pick(r, "daily", "daily", "business_hours"), 1.5+1.5*r.Float64(), 30+r.IntN(60))
+		for i, pattern := range []string{
+			`read GetItem`, `read GetItem consistent_read = true`, `read BatchGetItem items_per_request = 10`, `read Query items_per_request = 20`,
+			`read Query index_name = "first"`, `read Query index_name = "second"`, `write PutItem`, `write DeleteItem`,
+			`write UpdateItem index_effects = { first = "key_change", second = "none" }`, `write TransactWriteItems items_per_request = 2`,
+		} {
+			words := append(strings.SplitN(pattern, " ", 3), "")
+			fmt.Fprintf(&hcl, "%s {\nname = \"p%d\"\noperation = %q\nrequests_per_second = %d\n%s\n}\n", words[0], i, words[1], 1+r.IntN(200), words[2])
+		}
+		hcl.WriteString("}\n")
+	}
+	return hcl.String()
+}
+
+// history declares a right-sizing of so many days of minutes, for the table and some indexes.
+func history(b *testing.B, write func(units.Minutes, ...Column) string, days units.Minutes, indexes int) string {
+	b.Helper()
+	var columns []Column
+	for i := range 2 + 2*indexes {
+		metric := "Consumed" + []string{"Read", "Write"}[i%2] + "CapacityUnits Sum"
+		if i >= 2 {
+			metric = fmt.Sprint("GlobalSecondaryIndexName:index", i/2, " ", metric)
+		}
+		rates := Wave(Random(i), days*units.Day, 1500, 0.6, 0.1)
+		for night := 2 * units.Hour; i%2 == 1 && int(night) < len(rates); night += units.Day {
+			copy(rates[night:], table.Constant(9000, units.Hour))
+		}
+		columns = append(columns, Column{Metric: metric, Rates: rates})
+	}
+	return fmt.Sprintf("data \"ddbcap_rightsizing\" \"t\" {\nname = \"orders\"\nstrategy = \"scheduled\"\nmetrics_files = [%q]\n}\n", File(b, "metrics", write(1, columns...)))
+}
+
+func samples(b *testing.B, count int) string {
+	b.Helper()
+	return strings.Replace(estimates(1), "item_size_bytes =", fmt.Sprintf("sample_items_file = %q #", File(b, "items.json", SampleItems(count))), 1)
+}
+
+// accountOf declares an account of so many copies of one table's usage, so that only the account is timed.
+func accountOf(tables int) string {
+	return estimates(1) + fmt.Sprintf("data \"ddbcap_account\" \"a\" {\ntables = [for i in range(%d) : replace(data.ddbcap_estimate.t0.usage_json, \"table0\", \"table${i}\")]\n}\n", tables)
+}
+
+// BenchmarkPlan times real plans in turn with their floor: a plan that makes one
+// trivial function call for each data source. The ratio is of the medians.
+func BenchmarkPlan(b *testing.B) {
+	program, mirror := cli.Find(b), cli.Build(b)
+	for _, plan := range []struct {
+		name    string
+		sources int
+		body    func() string
+	}{
+		{"1 estimate", 1, func() string { return estimates(1) }},
+		{"100 estimates", 100, func() string { return estimates(100) }},
+		{"1000 estimates", 1000, func() string { return estimates(1000) }},
+		{"30 days CSV", 1, func() string { return history(b, ConsoleCSV, 30, 0) }},
+		{"30 days JSON", 1, func() string { return history(b, MetricDataJSON, 30, 0) }},
+		{"300 days CSV", 1, func() string { return history(b, ConsoleCSV, 300, 0) }},
+		{"300 days JSON", 1, func() string { return history(b, MetricDataJSON, 300, 0) }},
+		{"20 indexes JSON", 1, func() string { return history(b, MetricDataJSON, 30, 20) }},
+		{"10000 items", 1, func() string { return samples(b, 10000) }},
+		{"100000 items", 1, func() string { return samples(b, 100000) }},
+		{"account of 100", 2, func() string { return accountOf(100) }},
+		{"account of 1000", 2, func() string { return accountOf(1000) }},
+	} {
+		b.Run(plan.name, func(b *testing.B) {
+			open := func(body string) *cli.Workspace {
+				w := cli.New(b, program, b.TempDir(), mirror)
+				w.Write("main.tf", cli.Header+body)
+				w.Run("init")
+				return w
+			}
+			calls := "locals {\n"
+			for i := range plan.sources {
+				calls += fmt.Sprintf("call%d = provider::ddbcap::write_units(%[1]d, \"standard\")\n", i)
+			}
+			ours, floor := open(plan.body()), open(calls+"}\n")
+			megabytes := peakMemory(mirror, func() { ours.Run("plan") })
+			var seconds, floorSeconds []float64
+			for b.Loop() {
+				for range max(3, 9-plan.sources/20) {
+					seconds, floorSeconds = append(seconds, timed(ours)), append(floorSeconds, timed(floor))
+				}
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(median(seconds), "s/plan")
+			b.ReportMetric(median(floorSeconds), "s/floor")
+			b.ReportMetric(median(seconds)/median(floorSeconds), "x-floor")
+			b.ReportMetric(megabytes, "provider-MB")
+		})
+	}
+}
+
+func timed(w *cli.Workspace) float64 {
+	start := time.Now()
+	w.Run("plan")
+	return time.Since(start).Seconds()
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
+
+// peakMemory returns the most that a provider from the mirror holds during a run. It is 0 without /proc.
+func peakMemory(mirror string, run func()) (megabytes float64) {
+	done, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for {
+			select {
+			case <-done:
+				return
+			case <-time.After(2 * time.Millisecond):
+			}
+			processes, _ := filepath.Glob("/proc/[0-9]*")
+			for _, process := range processes {
+				if program, _ := os.Readlink(process + "/exe"); strings.HasPrefix(program, mirror) {
+					status, _ := os.ReadFile(process + "/status")
+					if m := highWaterMark.FindSubmatch(status); m != nil {
+						kilobytes, _ := strconv.ParseFloat(string(m[1]), 64)
+						megabytes = max(megabytes, kilobytes/1024)
+					}
+				}
+			}
+		}
+	}()
+	run()
+	close(done)
+	<-stopped
+	return megabytes
+}
