@@ -27,8 +27,8 @@ func main() {
 	// heap of a few. Memory that is never touched takes no room, but counts as
 	// live, and so spaces the collections out without scaling up large heaps.
 	ballast := make([]byte, 48<<20)
-	defer runtime.KeepAlive(ballast)
 	if err := tf6server.Serve(provider.Address, func() tfprotov6.ProviderServer { return provider.NewServer(version) }, options...); err != nil {
 		log.Fatal(err)
 	}
+	runtime.KeepAlive(ballast)
 }

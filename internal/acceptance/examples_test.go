@@ -89,7 +89,7 @@ func TestMetricQueryRoundTrip(t *testing.T) {
 		}
 		start := time.Now().UTC().Truncate(time.Hour).Add(-3 * time.Hour)
 		onTable := []dimension{{"TableName", "orders"}}
-		onIndex := append(onTable, dimension{"GlobalSecondaryIndexName", "by_customer"})
+		onIndex := []dimension{onTable[0], {"GlobalSecondaryIndexName", "by_customer"}}
 		var data []datum
 		for minute := range 60 {
 			at := start.Add(time.Duration(minute) * time.Minute)

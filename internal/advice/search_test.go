@@ -18,10 +18,9 @@ import (
 	"terraform-provider-ddbcap/internal/workload"
 )
 
-func request(tb testing.TB, spec Spec) *Request {
+func request(tb testing.TB) *Request {
 	tb.Helper()
-	spec.Name = "orders"
-	r, es := spec.Compile()
+	r, es := (&Spec{Name: "orders"}).Compile()
 	book, more := prices.Open(&prices.Options{})
 	Valid(tb, slices.Concat(es, more, r.Resolve(book, "us-east-1")))
 	return r
@@ -93,7 +92,7 @@ func fired(t *testing.T, o *Outcome, s *table.Scenario) []replay.Action {
 func TestWhatIsCalledSafeIsSafeInTheOracle(t *testing.T) {
 	safe := 0
 	for seed := range 36 {
-		a, es := request(t, Spec{}).Advise(t.Context(), varied(t, seed), nil)
+		a, es := request(t).Advise(t.Context(), varied(t, seed), nil)
 		Valid(t, es)
 		for _, p := range a.Plans[1:] {
 			if !p.Safe || p.Strategy == Scheduled && !p.HasActions() {
@@ -129,7 +128,7 @@ func TestWhatIsCalledSafeIsSafeInTheOracle(t *testing.T) {
 
 func TestInsuranceIsCheapAndRound(t *testing.T) {
 	for seed := range 30 {
-		tn := request(t, Spec{}).newSubject(varied(t, seed), 1, Existing{}).tuner(t.Context(), timetable{})
+		tn := request(t).newSubject(varied(t, seed), 1, Existing{}).tuner(t.Context(), timetable{})
 		best := cheapest([]*tuner{tn})[0]
 		insured := tn.insure(best)
 		minimum := insured.settings.Min
@@ -146,7 +145,7 @@ func TestInsuranceIsCheapAndRound(t *testing.T) {
 // of every target value and so many minimums, and the replays that each took.
 func gap(tb testing.TB, seed, minimums int) (percent float64, searched, gridded int) {
 	tb.Helper()
-	t := request(tb, Spec{}).newSubject(varied(tb, seed), 1, Existing{}).tuner(tb.Context(), timetable{})
+	t := request(tb).newSubject(varied(tb, seed), 1, Existing{}).tuner(tb.Context(), timetable{})
 	found := cheapest([]*tuner{t})[0]
 	searched, best := t.replays, units.Rate(math.Inf(1))
 	for target := units.Percent(20); target <= 80; target++ {
@@ -195,7 +194,7 @@ func BenchmarkSearch(b *testing.B) {
 		"rough": func(seed int) table.Series { return Rough(Random(seed), 30*units.Day) },
 	} {
 		b.Run(name, func(b *testing.B) {
-			r, d := request(b, Spec{}), replayed(series(1), series(2))
+			r, d := request(b), replayed(series(1), series(2))
 			for b.Loop() {
 				_, es := r.Advise(b.Context(), d, nil)
 				Valid(b, es)

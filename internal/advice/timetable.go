@@ -10,6 +10,10 @@ import (
 	"terraform-provider-ddbcap/internal/units"
 )
 
+// AWS allows so many actions on a target. Of those, some may recur weekly, and
+// some may raise an event's floor again.
+const actionQuota, maxActions, maxRaises = 200, 16, 60
+
 // timetable says when a subject's minimum capacity is raised and restored.
 type timetable struct {
 	weekly []recurring
@@ -103,11 +107,20 @@ func (s *subject) planRareJobs(t *timetable, baseline units.Capacity) []floored 
 			}
 		}
 	}
+	// If there is not room for all, the lowest floors are left to the baseline.
+	slices.SortStableFunc(t.rare, func(a, b rareJob) int { return cmp.Compare(b.floor, a.floor) })
+	room := actionQuota - maxActions
+	if events := len(s.request.events); events > 0 {
+		room -= 2*events + maxRaises
+	}
+	t.rare = slices.DeleteFunc(t.rare, func(j rareJob) bool {
+		room -= len(j.raises) + len(j.Schedule.Later(j.Length))
+		return room < 0
+	})
 	return daily
 }
 
 func (s *subject) planEvents(t *timetable, baseline units.Capacity) {
-	const maxRaises = 60 // AWS allows 200 actions on a target
 	var holds []eventHold
 	for i := range s.request.events {
 		e := &s.request.events[i]

@@ -9,9 +9,6 @@ import (
 	"terraform-provider-ddbcap/internal/units"
 )
 
-// maxActions is the most recurring actions that one target is given.
-const maxActions = 16
-
 // floored is a surge with the minimum capacity that carries it.
 type floored struct {
 	table.Surge

@@ -161,10 +161,11 @@ func TestRetries(t *testing.T) {
 func TestErrorsNameTheirCause(t *testing.T) {
 	refuse := func(which, code string) *service {
 		return &service{intercept: func(operation string, w http.ResponseWriter, _ *http.Request) bool {
-			if operation == "/" { // STS speaks XML
+			switch operation {
+			case "/": // STS speaks XML
 				w.WriteHeader(http.StatusForbidden)
 				_, _ = io.WriteString(w, "<ErrorResponse><Error><Code>AccessDenied</Code></Error></ErrorResponse>")
-			} else if operation == which {
+			case which:
 				answer(w, http.StatusForbidden, object{"__type": code})
 			}
 			return operation == which

@@ -2,8 +2,10 @@
 package datafile
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -27,26 +29,34 @@ func Read(path string, limit units.Bytes) ([]byte, error) {
 	case info.Size() > int64(limit):
 		return nil, tooLarge
 	}
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	if bytes.HasPrefix(data, []byte{0x1f, 0x8b}) {
-		if data, err = gunzip(data, limit+1); err != nil {
-			return nil, fmt.Errorf("%s is a damaged gzip file (%w); download or pack it again", path, err)
-		}
-		if len(data) > int(limit) {
-			return nil, tooLarge
-		}
+	defer func() { _ = file.Close() }() // it was only read
+	content, size, err := unpack(file, info.Size(), limit)
+	if size > int64(limit) {
+		return nil, tooLarge
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return text, err
+	var text bytes.Buffer
+	if err == nil {
+		text.Grow(int(size) + bytes.MinRead)
+		_, err = text.ReadFrom(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged (%w); download or pack it again", path, err)
+	}
+	return text.Bytes(), nil
 }
 
-func gunzip(packed []byte, limit units.Bytes) ([]byte, error) {
-	r, err := gzip.NewReader(bytes.NewReader(packed))
+// unpack returns a file's content and its size. A gzip file is measured before
+// any of it is kept, so that one past the limit takes no memory.
+func unpack(file io.ReaderAt, size int64, limit units.Bytes) (io.Reader, int64, error) {
+	open := func() io.Reader { return bufio.NewReaderSize(io.NewSectionReader(file, 0, size), 1<<16) }
+	packed, err := gzip.NewReader(open())
 	if err != nil {
-		return nil, err
+		return open(), size, nil //nolint:nilerr // it is not gzip
 	}
-	return io.ReadAll(io.LimitReader(r, int64(limit)))
+	unpacked, err := io.Copy(io.Discard, io.LimitReader(packed, int64(limit)+1))
+	return packed, unpacked, errors.Join(err, packed.Reset(open()))
 }

@@ -20,7 +20,7 @@ type Error struct {
 	Consulted []string
 }
 
-func (e *Error) Error() string {
+func (e *Error) String() string {
 	if len(e.Field) == 0 {
 		return e.Detail
 	}
@@ -58,7 +58,7 @@ func (es Errors) Has(at Field) bool {
 func (es Errors) String() string {
 	lines := make([]string, len(es))
 	for i, e := range es {
-		lines[i] = e.Error()
+		lines[i] = e.String()
 	}
 	return strings.Join(lines, "\n")
 }

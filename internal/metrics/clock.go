@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// layout is one way to spell a time. Without text it is a number.
+// layout is one way to spell a time. Without text it is a number: epoch time, or on a wall clock, a count of days.
 type layout struct {
 	text string
 	// other reads the same text with day and month the other way round, where people use both.
@@ -47,6 +47,8 @@ type clock struct {
 	layout layout
 	// dayFirst says how to read a date such as 03/04/2026.
 	dayFirst bool
+	// serial allows a spreadsheet's count of days.
+	serial bool
 }
 
 var timeOfDay = regexp.MustCompile(`\d:\d\d|\dT\d{6}`)
@@ -56,9 +58,11 @@ func (c *clock) parse(text string) (int64, bool) {
 	if at, ok := c.as(c.layout, text); ok {
 		return at, true
 	}
-	if at, ok := c.as(layout{}, text); ok {
-		c.layout = layout{}
-		return at, true
+	for _, number := range []layout{{}, {wallClock: true}} {
+		if at, ok := c.as(number, text); ok {
+			c.layout = number
+			return at, true
+		}
 	}
 	if len(text) > 64 || !timeOfDay.MatchString(text) {
 		// A spreadsheet drops the time of day at midnight.
@@ -77,7 +81,11 @@ func (c *clock) parse(text string) (int64, bool) {
 }
 
 func (c *clock) as(l layout, text string) (int64, bool) {
-	if l.text == "" {
+	if l.text == "" && l.wallClock {
+		days, err := strconv.ParseFloat(text, 64)
+		at := (days - 25569) * 86400 // 25569 is 1970 to a spreadsheet
+		return int64(math.Round(at)), c.serial && err == nil && at >= earliest && at < latest
+	} else if l.text == "" {
 		return epoch(text)
 	}
 	if c.dayFirst && l.ambiguous() {
@@ -90,9 +98,11 @@ func (c *clock) as(l layout, text string) (int64, bool) {
 	return t.Round(time.Second).Unix(), err == nil && t.Year() >= 1970 && t.Year() < 2200
 }
 
-// epoch reads seconds, or thousandths, millionths or billionths of them, from 1990 to 2200.
+// A number counts as a time from 1990 to 2200.
+const earliest, latest = 631152000, 7258118400
+
+// epoch reads seconds, or thousandths, millionths or billionths of them.
 func epoch(text string) (int64, bool) {
-	const earliest, latest = 631152000, 7258118400
 	n, err := strconv.ParseFloat(text, 64)
 	for unit := 1.0; err == nil && unit <= 1e9; unit *= 1000 {
 		if seconds := n / unit; seconds >= earliest && seconds < latest {

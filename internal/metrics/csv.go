@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,11 +30,8 @@ func parseCSV(data []byte) ([]*Series, error) {
 			continue
 		}
 		s := g.describe(i)
-		if err := checkStatus(s.Names[0], g.headCell("StatusCode", i), false); err != nil {
-			return nil, err
-		}
 		values, err := g.numbers(i)
-		if s.rows, s.problem = times, err; err == nil {
+		if s.rows, s.problem = times, cmp.Or(checkStatus(s.Names[0], g.headCell("StatusCode", i), false), err); err == nil {
 			s.add(times, values, wallClock)
 		}
 		all = append(all, s)
@@ -68,7 +66,11 @@ func (g *grid) describe(column int) *Series {
 	if full := g.headCell("Full label", column); full != "" {
 		s.Names, s.Label = []string{g.headCell("Id", column), full}, full
 	}
-	s.Names = append(s.Names, g.header(column))
+	for _, row := range slices.Backward(g.head) { // a row of units may stand under the headings
+		if column < len(row) && (len(s.Names) < 3 || s.Label == g.header(column)) {
+			s.Names = append(s.Names, row[column])
+		}
+	}
 	s.Names = append(slices.DeleteFunc(s.Names, func(name string) bool { return name == "" }), strconv.Itoa(column+1))
 	return s
 }

@@ -53,7 +53,7 @@ func (r rows) next() (row []string, line int, err error) {
 	return row, line, nil
 }
 
-var errNoTable = errors.New("it is neither JSON nor a CSV table with a column of times and a column of values; write times like 2026-12-02T05:00:00Z, or " + exportAgain)
+var errNoTable = errors.New("it is neither JSON nor a CSV table with rows that have a time and a value; write times like 2026-12-02T05:00:00Z, or " + exportAgain)
 
 // findGrid tries each separator on the top of the file, and reads the table with the one that shows times.
 func findGrid(data []byte) (*grid, error) {
@@ -66,7 +66,7 @@ func findGrid(data []byte) (*grid, error) {
 		if !g.findStart(newRows(data[:min(len(data), top)], separator)) {
 			continue
 		}
-		if bytes.Count(data, []byte{byte(separator)}) > 2*MaxPoints {
+		if bytes.Count(data, []byte{byte(separator)}) > 2*MaxPoints || bytes.Count(data, []byte("\n")) > MaxPoints {
 			return nil, ErrTooManyPoints
 		}
 		return g, g.readRows(newRows(data, separator))
@@ -103,20 +103,21 @@ func (g *grid) inHead(row []string) bool {
 var clockOnly = regexp.MustCompile(`^\d{1,2}:\d\d`)
 
 // timeColumn returns the first column with a time, or -1. A spelt-out time goes
-// before a number, which may be a large value.
+// before a number, which may be a large value, and epoch time before a count of days.
 func timeColumn(row []string) (column int, split bool) {
 	const mostToTry = 16
-	number := -1
+	number, serial := -1, false
 	for i, cell := range row[:min(len(row), mostToTry)] {
 		split = i+1 < len(row) && clockOnly.MatchString(row[i+1])
 		if split {
 			cell += " " + row[i+1]
 		}
 		for _, dayFirst := range []bool{false, true} {
-			c := clock{dayFirst: dayFirst}
+			c := clock{dayFirst: dayFirst, serial: i == 0}
 			if _, ok := c.parse(cell); ok && c.layout.text != "" {
 				return i, split
-			} else if ok && number < 0 {
+			} else if ok && (number < 0 || number == 0 && serial) {
+				serial = c.layout.wallClock
 				number = i
 			}
 		}
@@ -183,12 +184,12 @@ func (g *grid) add(row []string, line, width int) error {
 // times reads the time of each row. Where day and month could be either way
 // round, the reading that leaves the rows closer together is the right one.
 func (g *grid) times() (times []int64, wallClock bool, err error) {
-	monthFirst := clock{}
+	monthFirst := clock{serial: true}
 	times, wallClock, bad := g.timesBy(&monthFirst)
 	if bad < 0 && !monthFirst.layout.ambiguous() {
 		return times, wallClock, nil
 	}
-	others, otherWallClock, otherBad := g.timesBy(&clock{dayFirst: true})
+	others, otherWallClock, otherBad := g.timesBy(&clock{dayFirst: true, serial: true})
 	span := func(ts []int64) int64 { return slices.Max(ts) - slices.Min(ts) }
 	switch {
 	case bad >= 0 && otherBad >= 0:

@@ -95,10 +95,7 @@ func scalars(d *jsontext.Decoder, visit func(text string) error) error {
 		return one()
 	}
 	_, err := d.ReadToken()
-	for n := 0; err == nil && d.PeekKind() != ']'; n++ {
-		if n == MaxPoints {
-			return datafile.Problem(ErrTooManyPoints.Error())
-		}
+	for err == nil && d.PeekKind() != ']' {
 		err = one()
 	}
 	if err == nil {
@@ -109,6 +106,9 @@ func scalars(d *jsontext.Decoder, visit func(text string) error) error {
 
 // parseJSON reads pages that stand alone, one after another, or in an array.
 func parseJSON(data []byte) ([]*Series, error) {
+	if bytes.Count(data, []byte(",")) > 2*MaxPoints {
+		return nil, ErrTooManyPoints
+	}
 	if bytes.Count(data, []byte("{")) > MaxPoints/10 {
 		return nil, fmt.Errorf("it has more than %s objects; %s", finding.Figure(MaxPoints/10), exportAgain)
 	}

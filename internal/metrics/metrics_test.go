@@ -139,6 +139,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"epoch":            rows(plain, "1796169480", "1796169540000", "1796169600.0"),
 		"month first":      rows(plain, "12/1/2026 11:58 PM", "12/1/2026 11:59 pm", "12/2/2026 12:00 AM"),
 		"day first":        rows(plain, "01/12/2026 23:58", "01/12/2026 23:59", "02/12/2026"),
+		"a count of days":  rows(plain, "46357.998611", "46357.999306", "46358"),
+		"a row of units":   rows(strings.Replace(plain, "\n", "\nUTC,count\n", 1), iso...),
 		"dots":             rows(plain, "01.12.2026 23:58", "01.12.2026 23:59", "02.12.2026 00:00"),
 		"date, time":       rows("date,"+plain, "2026-12-01,23:58", "2026-12-01,23:59", "2026-12-02,00:00"),
 		"names of months":  rows(plain, `"Dec 1, 2026 23:58"`, `"Dec 1, 2026 23:59"`, `"Dec 2, 2026 00:00"`),

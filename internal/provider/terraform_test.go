@@ -27,7 +27,7 @@ func underTerraform(t *testing.T, steps ...resource.TestStep) {
 	resource.UnitTest(t, resource.TestCase{
 		Steps: steps,
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			"ddbcap": func() (tfprotov6.ProviderServer, error) { return provider.NewServer("test"), nil },
+			"ddbcap": func() (tfprotov6.ProviderServer, error) { return provider.NewServer("test"), nil }, //nolint:unparam // the framework's signature
 		},
 	})
 }

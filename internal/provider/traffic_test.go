@@ -235,3 +235,18 @@ func TestModuleInputs(t *testing.T) {
 	free.has("autoscaling.index/by_date/read.target_value = " + free.text("autoscaling.index/by_date/write.target_value"))
 	estimate(t, body+`;strategy = "on_demand"`).has("module_inputs.read_capacity = null", "module_inputs.autoscaling_read = map[]", "module_inputs.autoscaling_indexes = map[]")
 }
+
+func TestAYearlyJobMayFallOnAnyWeekday(t *testing.T) {
+	// 1 July is a Sunday in some years, but not in all.
+	estimate(t, `traffic { ; shape = "daily"; weekend_percent = 10; }`+puts("put", 1000, "")+job("yearly", 500, "0 13 1 7 ? *", 120, "UTC")).has("peak_write_units = 2500")
+}
+
+func TestNoTargetGetsMoreActionsThanAWSAllows(t *testing.T) {
+	body := `strategy = "scheduled"` + puts("put", 10, "") + sale
+	for i := range 100 {
+		body += job(fmt.Sprint("job", i), 900, fmt.Sprintf("0 %d %d * ? *", 5*(i/28), 1+i%28), 30, "UTC")
+	}
+	if r := estimate(t, body).has("options.scheduled.safe = true"); len(r.each("scheduled_actions")) > 200 {
+		t.Errorf("%d actions", len(r.each("scheduled_actions")))
+	}
+}

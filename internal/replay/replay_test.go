@@ -19,8 +19,8 @@ var (
 	midnight = time.Date(2029, 1, 8, 0, 0, 0, 0, time.UTC)
 )
 
-func tracking(low, high units.Capacity, target units.Percent) replay.Settings {
-	return replay.Settings{Bounds: replay.Bounds{Min: low, Max: high}, Target: target}
+func tracking(high units.Capacity, target units.Percent) replay.Settings {
+	return replay.Settings{Bounds: replay.Bounds{Min: 1, Max: high}, Target: target}
 }
 
 // steps takes pairs of a rate and its minutes.
@@ -38,7 +38,7 @@ func play(series table.Series, s replay.Settings, actions ...replay.Action) (rep
 }
 
 func TestTimelines(t *testing.T) {
-	cooling := tracking(1, 1000, 50)
+	cooling := tracking(1000, 50)
 	cooling.ScaleInCooldown, cooling.ScaleOutCooldown = 3600, 600
 	tests := []struct {
 		name     string
@@ -47,31 +47,31 @@ func TestTimelines(t *testing.T) {
 		actions  []replay.Action
 		want     map[int]units.Rate // capacity by minute
 	}{
-		{"AWS: 150 of 200 at 70% becomes 215", steps(140, 60, 150, 10), tracking(1, 1000, 70), nil,
+		{"AWS: 150 of 200 at 70% becomes 215", steps(140, 60, 150, 10), tracking(1000, 70), nil,
 			map[int]units.Rate{63: 200, 64: 215, 69: 215}},
-		{"one high minute is not enough", steps(140, 60, 190, 1, 140, 10), tracking(1, 1000, 70), nil,
+		{"one high minute is not enough", steps(140, 60, 190, 1, 140, 10), tracking(1000, 70), nil,
 			map[int]units.Rate{70: 200}},
-		{"AWS: an idle table goes to its minimum in one step", steps(3.5, 60, 0, 30), tracking(1, 1000, 70), nil,
+		{"AWS: an idle table goes to its minimum in one step", steps(3.5, 60, 0, 30), tracking(1000, 70), nil,
 			map[int]units.Rate{76: 5, 77: 1}},
-		{"less than 20 points under the target changes nothing", steps(70, 60, 51, 60), tracking(1, 1000, 70), nil,
+		{"less than 20 points under the target changes nothing", steps(70, 60, 51, 60), tracking(1000, 70), nil,
 			map[int]units.Rate{119: 100}},
-		{"the policy sees only what was served", steps(50, 60, 5000, 20), tracking(1, 40000, 50), nil,
+		{"the policy sees only what was served", steps(50, 60, 5000, 20), tracking(40000, 50), nil,
 			// The bucket of 30,000 makes the first minute 600; the second is 100.
 			map[int]units.Rate{64: 1200, 68: 2400, 72: 4800}},
-		{"a raised minimum lands after the delay, and a lowered one lowers nothing", steps(70, 120), tracking(1, 1000, 70),
+		{"a raised minimum lands after the delay, and a lowered one lowers nothing", steps(70, 120), tracking(1000, 70),
 			[]replay.Action{{At: 10, Bounds: replay.Bounds{Min: 120, Max: 1000}}, {At: 50, Bounds: replay.Bounds{Min: 1, Max: 1000}}},
 			map[int]units.Rate{11: 100, 12: 120, 119: 120}},
-		{"a lowered maximum brings capacity down", steps(70, 60), tracking(1, 1000, 70),
+		{"a lowered maximum brings capacity down", steps(70, 60), tracking(1000, 70),
 			[]replay.Action{{At: 10, Bounds: replay.Bounds{Min: 1, Max: 80}}}, map[int]units.Rate{11: 100, 12: 80}},
 		{"the scale-in cooldown holds the next decrease", steps(100, 60, 50, 17, 10, 90), cooling, nil,
 			map[int]units.Rate{77: 100, 138: 100, 139: 20}},
 		{"the scale-out cooldown holds a smaller step", steps(100, 60, 150, 4, 160, 30), cooling, nil,
 			map[int]units.Rate{64: 300, 75: 300, 76: 320}},
 		{"AWS: four decreases, then one an hour after the last",
-			steps(3200, 60, 1600, 17, 800, 17, 400, 17, 200, 17, 100, 120), tracking(1, 40000, 50), nil,
+			steps(3200, 60, 1600, 17, 800, 17, 400, 17, 200, 17, 100, 120), tracking(40000, 50), nil,
 			map[int]units.Rate{77: 3200, 94: 1600, 111: 800, 128: 400, 187: 400, 188: 200}},
 		{"AWS: the count of decreases starts again at midnight UTC",
-			steps(3200, 1350, 1600, 17, 800, 17, 400, 17, 200, 17, 100, 60), tracking(1, 40000, 50), nil,
+			steps(3200, 1350, 1600, 17, 800, 17, 400, 17, 200, 17, 100, 60), tracking(40000, 50), nil,
 			map[int]units.Rate{1418: 400, 1441: 400, 1442: 200}},
 	}
 	for _, tt := range tests {
@@ -175,7 +175,7 @@ func TestAtMost27DecreasesADay(t *testing.T) {
 	for minute := range units.Day {
 		actions = append(actions, replay.Action{At: minute, Bounds: replay.Bounds{Min: 1, Max: 9999 - units.Capacity(minute)}})
 	}
-	_, trace := play(steps(9000, 1440), tracking(1, 10000, 70), actions...)
+	_, trace := play(steps(9000, 1440), tracking(10000, 70), actions...)
 	Equal(t, "decreases", len(slices.Compact(trace.Capacity()))-1, 27)
 }
 
@@ -186,7 +186,7 @@ func BenchmarkReplay(b *testing.B) {
 		swing, noise float64
 	}{{"calm", 0.3, 0.02}, {"noisy", 0.6, 0.15}, {"noiseless", 0.6, 0}} {
 		b.Run(traffic.name, func(b *testing.B) {
-			r, settings := Random(1), tracking(1, 40000, 70)
+			r, settings := Random(1), tracking(40000, 70)
 			reads, writes := Wave(r, 30*units.Day, 3000, traffic.swing, traffic.noise), Wave(r, 30*units.Day, 500, traffic.swing, traffic.noise)
 			const oracleRuns = 5
 			began := time.Now()

@@ -34,7 +34,7 @@ func (p *page) write(format string, texts ...string) {
 	for i, s := range texts {
 		args[i] = escape(s)
 	}
-	fmt.Fprintf(p, format+"\n", args...)
+	fmt.Fprintf(&p.Builder, format+"\n", args...)
 }
 
 // table writes a section with a table, unless it has no rows. A heading that

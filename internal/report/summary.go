@@ -114,7 +114,7 @@ func (r *Report) summarizeRegion(t *text, i int) {
 		mean, peak := demand(o)
 		t.row("  "+o.Target.String(), columns(mean, peak, setting(o)), money)
 		for _, a := range o.Actions {
-			t.line("    %s %s at %s %s", pad(a.Name, labelWidth-4), pad("min "+finding.Figure(a.Min), 11), a.Schedule, a.Zone)
+			t.line("    %s %s %s %s", pad(a.Name, labelWidth-4), pad("min "+finding.Figure(a.Min), 11), a.Schedule, a.Zone)
 		}
 	}
 	for _, l := range lines {

@@ -47,11 +47,11 @@ func (r *Result) missingFinding(t *target) []finding.Finding {
 }
 
 func (r *Result) verdictFinding(u *Utilization) []finding.Finding {
-	switch {
-	case u.Verdict == UnderProvisioned:
+	switch u.Verdict {
+	case UnderProvisioned:
 		return one(finding.UnderProvisioned, finding.Warning, u.Target.String(), "%s ran above %s%% of its capacity for %s, at a mean of %s%% and a peak of %s%%. Give it more, as advised here.",
 			u.Target, finding.Figure(r.study.high), finding.Count(*u.HoursHigh, "hour"), finding.Figure(*u.Mean), finding.Figure(*u.Peak))
-	case u.Verdict == OverProvisioned:
+	case OverProvisioned:
 		return one(finding.OverProvisioned, finding.Info, u.Target.String(), "%s ran below %s%% of its capacity for %s, at a mean of %s%% and a peak of %s%%. Give it less, as advised here, or put the table on demand.",
 			u.Target, finding.Figure(r.study.low), finding.Count(*u.HoursLow, "hour"), finding.Figure(*u.Mean), finding.Figure(*u.Peak))
 	default:

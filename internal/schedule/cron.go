@@ -37,7 +37,7 @@ const (
 )
 
 var (
-	parser = cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Year | cron.Extended).
+	parser = cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Year | cron.Extended).
 		WithMaxSearchYears(lastYear - firstYear + 1)
 	cronCharacters = regexp.MustCompile(`^[A-Z0-9*?,/#\s-]*$`)
 	dayItem        = regexp.MustCompile(`^(\*|[1-7]|[A-Z]{3})(?:-([1-7]|[A-Z]{3}))?(?:/([1-7])|(L|#[1-5]))?$`)
@@ -177,6 +177,12 @@ func (c Cron) Weekly() (Weekdays, bool) {
 		days |= DayOf(units.Minutes(fromSunday-1) * units.Day)
 	}
 	return days, true
+}
+
+// OnAnyWeekday reports whether the schedule names dates that fall on other days
+// of the week from year to year.
+func (c Cron) OnAnyWeekday() bool {
+	return c.fields[dayOfWeekField] == "?" && !strings.Contains(c.fields[dayOfMonthField], "W") && c.days.Year == nil
 }
 
 // YearFrom returns the first year, from the given one on, in which the schedule fires.

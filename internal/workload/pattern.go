@@ -104,8 +104,8 @@ func (p *pattern) compileCount(es *finding.Errors, given *float64) {
 func (w *Workload) compileTiming(es *finding.Errors, p *pattern, s *PatternSpec) {
 	peakShape := []finding.Arg{finding.Is("peak_minutes", s.PeakLength), finding.Is("peak_ramp_minutes", s.PeakRamp)}
 	if s.Schedule != nil {
-		notForJobs := append(peakShape, finding.Is("peak_requests_per_second", s.PeakPerSecond), finding.Is("requests_per_month", s.PerMonth), finding.Is("traffic", s.Profile))
-		finding.Forbid(es, p.at, notForJobs, "a pattern with a schedule runs only then, at an even rate")
+		others := []finding.Arg{finding.Is("peak_requests_per_second", s.PeakPerSecond), finding.Is("requests_per_month", s.PerMonth), finding.Is("traffic", s.Profile)}
+		finding.Forbid(es, p.at, append(others, peakShape...), "a pattern with a schedule runs only then, at an even rate")
 		p.compileJob(es, s)
 		return
 	}

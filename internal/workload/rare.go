@@ -32,26 +32,70 @@ func (t *timeline) rareDays() []*rareDay {
 	}
 	slices.SortFunc(midnights, time.Time.Compare)
 	var days []*rareDay
-	seen := map[string]*rareDay{}
+	seen := map[rareKind]*rareDay{}
 	for _, midnight := range slices.CompactFunc(midnights, time.Time.Equal) {
 		d := &rareDay{midnight: midnight}
-		var kind strings.Builder
-		if t.cycle > units.Day {
-			kind.WriteString(midnight.Weekday().String())
-		}
 		for _, s := range t.rare {
-			starting := between(s.job.yearOfRuns(), midnight, midnight.Add(day))
-			carried := between(s.job.yearOfRuns(), midnight.Add(time.Minute-s.job.length.Duration()), midnight)
-			d.starting, d.carried = append(d.starting, starting), append(d.carried, carried)
-			fmt.Fprint(&kind, " ", len(starting), len(carried))
+			d.starting = append(d.starting, between(s.job.yearOfRuns(), midnight, midnight.Add(day)))
+			d.carried = append(d.carried, between(s.job.yearOfRuns(), midnight.Add(time.Minute-s.job.length.Duration()), midnight))
 		}
-		if seen[kind.String()] == nil {
-			seen[kind.String()] = d
-			days = append(days, d)
+		kind := t.kindOf(d)
+		if seen[kind] == nil {
+			seen[kind], days = d, append(days, d)
 		}
-		seen[kind.String()].count++
+		seen[kind].count++
+	}
+	// In another year the same date may fall on a busier day of the week.
+	for _, d := range days {
+		for shift := 1; shift < 7 && t.drifts(d); shift++ {
+			if later := d.later(time.Duration(shift) * day); seen[t.kindOf(later)] == nil {
+				seen[t.kindOf(later)], days = later, append(days, later)
+			}
+		}
 	}
 	return days
+}
+
+type rareKind struct {
+	weekday time.Weekday // if the days of the week differ
+	runs    string
+}
+
+func (t *timeline) kindOf(d *rareDay) rareKind {
+	var kind rareKind
+	if t.cycle > units.Day {
+		kind.weekday = d.midnight.Weekday()
+	}
+	var runs strings.Builder
+	for i := range t.rare {
+		fmt.Fprint(&runs, " ", len(d.starting[i]), len(d.carried[i]))
+	}
+	kind.runs = runs.String()
+	return kind
+}
+
+// drifts reports whether all of a day's jobs go by the date and not by the day of the week.
+func (t *timeline) drifts(d *rareDay) bool {
+	for i, s := range t.rare {
+		if len(d.starting[i])+len(d.carried[i]) > 0 && !s.job.cron.OnAnyWeekday() {
+			return false
+		}
+	}
+	return true
+}
+
+// later returns the day moved along, to be replayed but not billed.
+func (d *rareDay) later(by time.Duration) *rareDay {
+	move := func(bySource [][]time.Time) [][]time.Time {
+		moved := make([][]time.Time, len(bySource))
+		for i, runs := range bySource {
+			for _, run := range runs {
+				moved[i] = append(moved[i], run.Add(by))
+			}
+		}
+		return moved
+	}
+	return &rareDay{midnight: d.midnight.Add(by), starting: move(d.starting), carried: move(d.carried)}
 }
 
 func between(runs []time.Time, from, to time.Time) []time.Time {
