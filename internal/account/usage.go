@@ -86,9 +86,15 @@ func footprint(a *advice.Advice, plan *advice.Plan, skipped units.Minutes) Footp
 		for _, line := range plan.Lines.In(r.Region) {
 			r.Charges = append(r.Charges, Charge{line.Price, line.Quantity.InexactFloat64()})
 		}
-		for _, m := range a.Metered(&a.Regions[i]) {
+		for _, m := range a.Metered(&a.Regions[i], plan.Usage) {
 			o, price := plan.Outcomes[m.Load], a.Charge(m, mode, 0).Price
-			rates := o.BilledCourse()[skipped:].Means(units.Hour)
+			var billed table.Series
+			if o.Unmeasured {
+				billed = table.Constant(m.Rate, a.Demand.Scenarios[0].Length)
+			} else {
+				billed = o.BilledCourse()
+			}
+			rates := billed[skipped:].Means(units.Hour)
 			if r.Hourly[price] == nil {
 				r.Hourly[price] = make([]float64, len(rates))
 			}

@@ -38,6 +38,9 @@ type Plan struct {
 	Safe       bool
 	// Reason says why the strategy is recommended, or why it lost.
 	Reason string
+
+	// compared is the cost by which plans are compared: that of the measured loads.
+	compared decimal.Decimal
 }
 
 // Available reports whether the table can use the strategy.
@@ -140,6 +143,16 @@ func (a *Advice) size(ctx context.Context, index string, existing map[table.Targ
 	}
 }
 
+// unmeasured counts the loads whose demand is not known.
+func (a *Advice) unmeasured() (count int) {
+	for _, l := range a.Demand.Loads {
+		if l.Unmeasured {
+			count++
+		}
+	}
+	return count
+}
+
 // conclude prices and compares the plans.
 func (a *Advice) conclude() error {
 	for _, p := range a.Plans {
@@ -150,13 +163,17 @@ func (a *Advice) conclude() error {
 		if p.Lines, err = a.Bill(p.Strategy.Mode(), a.Regions, p.Usage); err != nil {
 			return err
 		}
+		if p.compared = p.Lines.Total(); a.unmeasured() > 0 {
+			measured, _ := a.Bill(p.Strategy.Mode(), a.Regions, p.measuredUsage) // a part of the bill above
+			p.compared = measured.Total()
+		}
 		p.Throttling = a.throttling(p, always)
 		p.Safe = !slices.ContainsFunc(p.Outcomes, func(o *Outcome) bool { return !o.safeAsGiven() || !o.safeUnderStress() })
 	}
 	a.Chosen = a.Plan(a.Strategy)
 	most, err := a.Bill(a.Strategy.Mode(), a.Regions, func(load int, _ bool) Usage {
 		o := a.Chosen.Outcomes[load]
-		return Usage{Rate: units.Rate(o.Most()), Scaled: o.Scaling != nil}
+		return Usage{Rate: units.Rate(o.Most()), Scaled: o.Scaling != nil, Unknown: o.Most() == 0}
 	})
 	a.MaxCost = most.Total()
 	a.recommend()

@@ -75,31 +75,47 @@ func (r *Request) extras(es *finding.Errors, d *table.Demand) []bill.Extras {
 type Usage struct {
 	Rate   units.Rate
 	Scaled bool
+	// Unknown leaves the load out of the bill.
+	Unknown bool
 }
 
-// Usage returns a load's usage in its own region, or in another that its writes are copied to.
+// Usage is the plan's UsageOf. An unmeasured load is billed for the capacity that it keeps, if any.
 func (p *Plan) Usage(load int, copied bool) Usage {
 	o := p.Outcomes[load]
-	if copied {
-		return Usage{o.ReplicaBilled, o.Scaling != nil}
+	used := Usage{Rate: o.Billed, Scaled: o.Scaling != nil}
+	if o.Unmeasured {
+		used.Rate, used.Unknown = units.Rate(o.Capacity), o.Capacity == 0
+	} else if copied {
+		used.Rate = o.ReplicaBilled
 	}
-	return Usage{o.Billed, o.Scaling != nil}
+	return used
+}
+
+// measuredUsage is Usage without the unmeasured loads, which on demand has no figure for.
+func (p *Plan) measuredUsage(load int, copied bool) Usage {
+	used := p.Usage(load, copied)
+	used.Unknown = p.Outcomes[load].Unmeasured
+	return used
 }
 
 // Metered is a load in a region that bills it.
 type Metered struct {
 	Load   int
 	Region *Region
-	// Copied is set for writes that come from another region.
-	Copied bool
+	Usage
 }
 
-// Metered lists the measured loads that a region bills.
-func (a *Advice) Metered(region *Region) []Metered {
+// UsageOf gives the usage of a load in its own region, or in one that its writes are copied to.
+type UsageOf func(load int, copied bool) Usage
+
+// Metered lists the loads that a region bills, of those whose usage is known.
+func (a *Advice) Metered(region *Region, usage UsageOf) []Metered {
 	var list []Metered
 	for i := range a.Demand.Loads {
-		if l := &a.Demand.Loads[i]; region.Serves(l) && !l.Unmeasured {
-			list = append(list, Metered{i, region, l.Replica != region.Replica})
+		if l := &a.Demand.Loads[i]; region.Serves(l) {
+			if used := usage(i, l.Replica != region.Replica); !used.Unknown {
+				list = append(list, Metered{i, region, used})
+			}
 		}
 	}
 	return list
@@ -111,14 +127,13 @@ func (a *Advice) Charge(m Metered, mode table.BillingMode, rate units.Rate) bill
 }
 
 // Bill prices the table in its regions for any usage of its loads.
-func (a *Advice) Bill(mode table.BillingMode, regions []Region, usage func(load int, copied bool) Usage) (bill.Lines, error) {
+func (a *Advice) Bill(mode table.BillingMode, regions []Region, usage UsageOf) (bill.Lines, error) {
 	var lines bill.Lines
 	for i := range regions {
 		var charges []bill.Charge
 		scaled := 0
-		for _, m := range a.Metered(&regions[i]) {
-			used := usage(m.Load, m.Copied)
-			if charges = append(charges, a.Charge(m, mode, used.Rate)); used.Scaled {
+		for _, m := range a.Metered(&regions[i], usage) {
+			if charges = append(charges, a.Charge(m, mode, m.Rate)); m.Scaled {
 				scaled++
 			}
 		}
@@ -139,10 +154,9 @@ func (a *Advice) Bill(mode table.BillingMode, regions []Region, usage func(load 
 func (a *Advice) LoadCosts() []decimal.Decimal {
 	costs := make([]decimal.Decimal, len(a.Demand.Loads))
 	for i := range a.Regions {
-		for _, m := range a.Metered(&a.Regions[i]) {
-			used := a.Chosen.Usage(m.Load, m.Copied)
-			charges := []bill.Charge{a.Charge(m, a.Strategy.Mode(), used.Rate)}
-			if used.Scaled {
+		for _, m := range a.Metered(&a.Regions[i], a.Chosen.Usage) {
+			charges := []bill.Charge{a.Charge(m, a.Strategy.Mode(), m.Rate)}
+			if m.Scaled {
 				charges = append(charges, bill.Alarms(1))
 			}
 			lines, _ := bill.Price(m.Region.Prices, charges...) // the plan's own bill found these prices
@@ -175,7 +189,7 @@ func (a *Advice) eventCosts() []EventCost {
 		during := func(s *table.Scenario) bool { return s.Name == e.scenarioName() }
 		cost := EventCost{Name: e.name, Throttling: a.throttling(a.Chosen, during)}
 		for i := range a.Regions {
-			for _, m := range a.Metered(&a.Regions[i]) {
+			for _, m := range a.Metered(&a.Regions[i], a.Chosen.Usage) {
 				added := a.Chosen.Outcomes[m.Load].added(during) / float64(units.Month)
 				lines, _ := bill.Price(m.Region.Prices, a.Charge(m, a.Strategy.Mode(), units.Rate(max(0, added)))) // as in LoadCosts
 				cost.Cost = cost.Cost.Add(lines.Total())

@@ -162,11 +162,11 @@ func (a *Advice) strategyFinding() []finding.Finding {
 	code, why := finding.SaferStrategy, "is more forgiving"
 	if chosen.badness() > best.badness() {
 		severity, why = finding.Warning, "throttles less"
-	} else if best.Lines.Total().LessThan(chosen.Lines.Total()) {
-		code, why = finding.CheaperStrategy, "saves "+finding.Dollars(chosen.Lines.Total().Sub(best.Lines.Total()))
+	} else if best.compared.LessThan(chosen.compared) {
+		code, why = finding.CheaperStrategy, "saves "+finding.Dollars(chosen.compared.Sub(best.compared))
 	}
 	return []finding.Finding{finding.New(code, severity, "", "%s %s: %s a month against %s for %s. "+how+"%s",
-		best.Strategy, why, finding.Dollars(best.Lines.Total()), finding.Dollars(chosen.Lines.Total()), chosen.Strategy, best.Strategy, unset)}
+		best.Strategy, why, finding.Dollars(best.compared), finding.Dollars(chosen.compared), chosen.Strategy, best.Strategy, unset)}
 }
 
 // classFindings tells where the other table class would save at least a dollar and 1%.

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"slices"
 
 	"terraform-provider-ddbcap/internal/replay"
@@ -24,7 +25,8 @@ type Outcome struct {
 	// ReplicaBilled what each other region pays for these writes.
 	Billed, ReplicaBilled units.Rate
 
-	subject *subject
+	subject     *subject
+	provisioned bool
 	// played has an entry for each of the subject's plays.
 	played []played
 	// stressed is what capacity or a ceiling throttles under stress.
@@ -97,16 +99,14 @@ func (o *Outcome) BilledCourse() table.Series {
 
 func (o *Outcome) regular() *played { return &o.played[o.subject.regularPlay()] }
 
-// Most returns the highest rate that the load can be billed for.
+// Most returns the highest rate that the load can be billed for, or 0 if that is not known.
 func (o *Outcome) Most() units.Capacity {
 	switch {
 	case o.Scaling != nil:
 		return o.Scaling.Max
-	case o.Capacity > 0:
+	case o.provisioned:
 		return o.Capacity
-	case o.Ceiling > 0:
-		return o.Ceiling
 	default:
-		return o.subject.request.Model.Quota
+		return cmp.Or(o.Ceiling, o.subject.request.Model.Quota)
 	}
 }

@@ -157,7 +157,7 @@ func settle(members []member, strategy Strategy) []*Outcome {
 }
 
 func (m *member) describe(o *Outcome, strategy Strategy) {
-	if o.Capacity = m.settings.Min; !strategy.Scales() {
+	if o.Capacity, o.provisioned = m.settings.Min, true; !strategy.Scales() {
 		return
 	}
 	o.Scaling, o.Actions = new(m.settings), m.table.actions(m.Target, m.settings.Bounds)

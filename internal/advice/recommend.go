@@ -10,9 +10,18 @@ import (
 )
 
 func (a *Advice) recommend() {
-	a.Recommended = a.best(a.Plans)
+	blind := a.unmeasured() == len(a.Demand.Loads)
+	if a.Recommended = a.best(a.Plans); blind {
+		a.Recommended = a.Chosen
+	}
 	for _, p := range a.Plans {
-		if p.Available() {
+		switch {
+		case !p.Available():
+		case blind:
+			p.Reason = "No target has metrics in units, so there is nothing to compare."
+		case a.unmeasured() > 0:
+			p.Reason = a.reason(p) + " That leaves out the targets without metrics."
+		default:
 			p.Reason = a.reason(p)
 		}
 	}
@@ -35,7 +44,7 @@ func (a *Advice) best(plans []*Plan) *Plan {
 	}
 	var best *Plan
 	for _, p := range plans {
-		if p.badness() <= leastBad*(1+1e-6) && (best == nil || a.worthChanging(best.Lines.Total().InexactFloat64(), p.Lines.Total().InexactFloat64())) {
+		if p.badness() <= leastBad*(1+1e-6) && (best == nil || a.worthChanging(best.compared.InexactFloat64(), p.compared.InexactFloat64())) {
 			best = p
 		}
 	}
@@ -59,7 +68,7 @@ func (p *Plan) badness() float64 {
 
 func (a *Advice) reason(p *Plan) string {
 	best := a.Recommended
-	saving := best.Lines.Total().Sub(p.Lines.Total())
+	saving := best.compared.Sub(p.compared)
 	switch {
 	case !p.Safe && p == best:
 		return "No strategy is safe, and this is the least bad. " + a.whyUnsafe(p)

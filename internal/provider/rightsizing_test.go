@@ -113,6 +113,8 @@ func TestATargetWithoutMetricsIsNeverIdle(t *testing.T) {
 		current("index/by_date/read", "min_capacity = 5; max_capacity = 500; target_value = 60")).has(
 		"read_capacity = null", "mean_read_units = null", "autoscaling.table/read.min_capacity = null", "utilization.table/read.verdict = unknown",
 		"autoscaling.index/by_date/read.max_capacity = 500", "autoscaling.index/by_date/write.min_capacity = 90", "global_secondary_indexes.by_date.write_capacity = 90")
+	Equal(t, "the kept 90 WCU", r.line("index/by_date/write", "us-east-1"), "42.71")
+	Equal(t, "what is not known", r.line("table/read", "us-east-1"), "absent")
 	Contains(t, r.finding("missing_metrics"), "ConsumedReadCapacityUnits", "GlobalSecondaryIndexName = by_date")
 }
 
@@ -186,7 +188,7 @@ func TestTheOutputInAWSsGuide(t *testing.T) {
 	rightsizing(t, "fixed", files).refuses("metrics_files.0", "reads or writes", `id        = "utilizationPercentage"`)
 	files += `series { ; id = "utilizationPercentage"; target = "table/write"; }`
 	rightsizing(t, "fixed", files).has("utilization.table/write.verdict = right_sized", "utilization.table/write.mean_percent = 34.39",
-		"utilization.table/write.hours_high = 1", "utilization.table/write.hours_low = 2", "write_capacity = null")
+		"utilization.table/write.hours_high = 1", "utilization.table/write.hours_low = 2", "write_capacity = null", "recommended_strategy = fixed")
 	rightsizing(t, "fixed", files+current("table/write", "capacity = 100")).has("write_capacity = 115")
 }
 

@@ -108,7 +108,7 @@ func (r *Report) summarizeRegion(t *text, i int) {
 			continue
 		}
 		money := "-"
-		if !o.Unmeasured {
+		if len(lines) > 0 && lines[0].Name == o.Target.String() {
 			money, lines = finding.Dollars(lines[0].Cost), lines[1:]
 		}
 		mean, peak := demand(o)

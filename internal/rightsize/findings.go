@@ -31,8 +31,8 @@ func (r *Result) missingFinding(t *target) []finding.Finding {
 	if t.Consumed != nil {
 		return nil
 	}
-	result := "It keeps today's settings and is left out of the costs."
-	if r.Plan(advice.Autoscaled).Outcome(t.Target, "").Capacity == 0 {
+	result := "It keeps today's settings, and is billed for those."
+	if r.Chosen.Outcome(t.Target, "").Capacity == 0 {
 		result = "Its capacity is null, and it is left out of the costs."
 	}
 	export := "Export the Sum of " + metrics.Consumed.CloudWatchName(t.Direction)

@@ -46,7 +46,10 @@ func (r *Result) currentCost() (decimal.Decimal, bool) {
 		regions[0].Class = r.description.Class
 	}
 	known := slices.ContainsFunc(r.targets, func(t *target) bool { return t.Consumed != nil })
-	mode, usage := table.Provisioned, func(load int, _ bool) advice.Usage {
+	mode, usage := table.Provisioned, func(load int, copied bool) advice.Usage {
+		if r.Demand.Loads[load].Unmeasured { // it counts as it does in the advice, and so saves nothing
+			return r.Chosen.Usage(load, copied)
+		}
 		used, ok := r.targets[r.position(r.Demand.Loads[load].Target)].today()
 		known = known && ok
 		return used
