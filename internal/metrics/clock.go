@@ -51,7 +51,9 @@ type clock struct {
 	serial bool
 }
 
-var timeOfDay = regexp.MustCompile(`\d:\d\d|\dT\d{6}`)
+// timeOfDay matches the end of any layout, which spares trying them all on what
+// is no time. It also keeps a comma and the next column from passing as a fraction of a second.
+var timeOfDay = regexp.MustCompile(`(?i)(\d:\d\d(\.\d+)?|T\d{6})( ?[AP]M)?( ?(Z|[+-][\d:]{2,5}))?( UTC| GMT)?$`)
 
 // parse returns a Unix time. One without a zone is read as UTC.
 func (c *clock) parse(text string) (int64, bool) {
@@ -66,7 +68,7 @@ func (c *clock) parse(text string) (int64, bool) {
 	}
 	if len(text) > 64 || !timeOfDay.MatchString(text) {
 		// A spreadsheet drops the time of day at midnight.
-		if len(text) < 6 || c.layout.text == "" || len(text) > 64 {
+		if len(text) < 6 || c.layout.text == "" || len(text) > 32 {
 			return 0, false
 		}
 		return c.parse(text + " 00:00")

@@ -5,10 +5,12 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
+	"terraform-provider-ddbcap/internal/cloudwatch/standin"
 	"terraform-provider-ddbcap/internal/provider"
 	. "terraform-provider-ddbcap/internal/testkit"
 	"terraform-provider-ddbcap/internal/testkit/cli"
@@ -73,4 +75,19 @@ func TestMistakesUnderTerraform(t *testing.T) {
 		steps = append(steps, resource.TestStep{Config: config, ExpectError: regexp.MustCompile(strings.ReplaceAll(want, " ", `\s+`))})
 	}
 	underTerraform(t, steps...)
+}
+
+func TestALiveHistory(t *testing.T) {
+	(&standin.Service{Now: time.Now()}).Start(t)
+	const source = "data.ddbcap_rightsizing.orders"
+	underTerraform(t, resource.TestStep{
+		Config: `data "ddbcap_rightsizing" "orders" {
+			name     = "orders"
+			strategy = "fixed"
+			cloudwatch { days = 16 }
+		}`,
+		Check: resource.ComposeAggregateTestCheckFunc(
+			resource.TestCheckResourceAttr(source, "read_capacity", "13"),
+			resource.TestCheckResourceAttr(source, "global_secondary_indexes.by_date.write_capacity", "4")),
+	})
 }

@@ -90,7 +90,7 @@ func (l *lane) advance() bool {
 		if l.now == l.landsAt {
 			l.land()
 		}
-		if l.landsAt == never {
+		if l.landsAt == never && (l.now >= l.changedAt+highMinutes || l.capacity < l.min || l.capacity > l.max) {
 			if l.decide(); l.wanted < l.capacity {
 				return true
 			} else if l.wanted > l.capacity {
@@ -103,7 +103,8 @@ func (l *lane) advance() bool {
 	return false
 }
 
-// decide sets the capacity that the bounds or the alarms call for now.
+// decide sets the capacity that the bounds or the alarms call for now. Within
+// the bounds, it needs two minutes at this capacity to go by.
 func (l *lane) decide() {
 	l.wanted, l.byPolicy = l.capacity, true
 	switch {
@@ -114,9 +115,6 @@ func (l *lane) decide() {
 			l.wanted, l.byPolicy = l.max, false
 		}
 	case units.Exceeds(lower(l.last, l.beforeLast), l.capacity*l.target):
-		if l.now < l.changedAt+highMinutes {
-			return
-		}
 		// Within the cooldown only a larger step than the last goes ahead.
 		if want := l.sized(higher(l.last, l.beforeLast)); l.now >= l.outCoolsAt || want-l.capacity > l.lastStep {
 			l.wanted = want
@@ -175,24 +173,23 @@ func (l *lane) bill(until units.Minutes) {
 // alarm nor the bucket can come into play.
 func (l *lane) pass() {
 	l.serve()
+	waiting, high, low := l.landsAt != never, l.capacity*(1+units.Tolerance/2), 0.0
+	if !waiting && l.capacity < l.max {
+		high *= l.target
+	}
+	if l.last > high || !waiting && (l.capacity < l.min || l.capacity > l.max) {
+		return
+	}
 	until := min(l.end, l.nextAction, l.landsAt)
-	high, low := l.capacity, 0.0
-	if l.landsAt == never {
-		if l.capacity < l.min || l.capacity > l.max {
-			return
-		}
-		if l.capacity < l.max {
-			high *= l.target
-		}
-		if from := l.scaleInFrom(); l.capacity > l.min && l.now < from {
+	if !waiting && l.capacity > l.min {
+		if from := l.scaleInFrom(); l.now < from {
 			until = min(until, from)
-		} else if l.capacity > l.min {
+		} else {
 			// Under the low alarm, and low enough to want a whole unit less.
 			low = lower(l.capacity*l.lowTarget, (l.capacity-1)*l.target*(1+2*units.Tolerance))
 		}
 	}
-	high *= 1 + units.Tolerance/2
-	if l.last > high || l.now >= until {
+	if l.now >= until {
 		return
 	}
 	next, sum := l.Demand.quiet(l.now, until, high*l.unscale, low*l.unscale)
