@@ -19,13 +19,13 @@ import (
 // Read returns the text of a file, which may be gzipped. It refuses one that
 // holds more than limit, packed or unpacked, without reading the rest.
 func Read(path string, limit units.Bytes) ([]byte, error) {
-	tooLarge := fmt.Errorf("%s holds more than the limit of %d MB; give a smaller part of it", path, limit/units.MB)
+	tooLarge := fmt.Errorf("it holds more than the limit of %d MB; give a smaller part of it", limit/units.MB)
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%w; a relative path starts at the directory where Terraform runs, so begin it with ${path.module}/", err)
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file; name the file itself", path)
+		return nil, errors.New("it is not a regular file; name the file itself")
 	case info.Size() > int64(limit):
 		return nil, tooLarge
 	}
@@ -44,7 +44,7 @@ func Read(path string, limit units.Bytes) ([]byte, error) {
 		_, err = text.ReadFrom(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s is damaged (%w); download or pack it again", path, err)
+		return nil, fmt.Errorf("it is damaged (%w); download or pack it again", err)
 	}
 	return text.Bytes(), nil
 }

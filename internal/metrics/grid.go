@@ -17,6 +17,7 @@ type grid struct {
 	// head has the rows above the data, titles included.
 	head [][]string
 	// columns has the cells of the data rows, whose line numbers are in lines.
+	// Both have room for every line of the file.
 	columns [][]string
 	lines   []int
 	// time is the column of the times. If split, it has the dates and the next has the times of day.
@@ -66,9 +67,10 @@ func findGrid(data []byte) (*grid, error) {
 		if !g.findStart(newRows(data[:min(len(data), top)], separator)) {
 			continue
 		}
-		if bytes.Count(data, []byte{byte(separator)}) > 2*MaxPoints || bytes.Count(data, []byte("\n")) > MaxPoints {
+		if bytes.Count(data, []byte{byte(separator)}) > 2*MaxPoints {
 			return nil, ErrTooManyPoints
 		}
+		g.lines = make([]int, 0, min(1+bytes.Count(data, []byte("\n")), MaxPoints+1))
 		return g, g.readRows(newRows(data, separator))
 	}
 	return nil, errNoTable
@@ -164,11 +166,11 @@ func (g *grid) add(row []string, line, width int) error {
 	switch {
 	case width > MaxSeries:
 		return errTooManySeries
-	case (len(g.lines)+1)*width > 2*MaxPoints:
+	case cap(g.lines)*max(2, width) > 2*MaxPoints:
 		return ErrTooManyPoints
 	}
 	for len(g.columns) < width {
-		g.columns = append(g.columns, make([]string, len(g.lines)))
+		g.columns = append(g.columns, make([]string, len(g.lines), cap(g.lines)))
 	}
 	for i := range g.columns {
 		cell := ""
