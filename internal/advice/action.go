@@ -53,11 +53,8 @@ func (t *timetable) actions(target table.Target, baseline replay.Bounds) []Actio
 			add(job.Name, false, cron.String(), cron.Zone, 0)
 		}
 	}
-	for _, h := range t.events {
-		for _, at := range h.raises {
-			add(h.name, true, schedule.Once(at), at.Location(), h.floor)
-		}
-		add(h.name, false, schedule.Once(h.end()), h.start.Location(), h.after)
+	for _, c := range t.eventChanges(func(*eventHold) bool { return true }) {
+		add(c.label, c.rises, schedule.Once(c.at), c.at.Location(), c.floor)
 	}
 	return actions
 }

@@ -46,6 +46,24 @@ type Plan struct {
 // Available reports whether the table can use the strategy.
 func (p *Plan) Available() bool { return p.Outcomes != nil }
 
+// Cost returns the month's bill, or nil where nothing can be billed.
+func (p *Plan) Cost() *decimal.Decimal {
+	if len(p.Lines) == 0 {
+		return nil
+	}
+	return new(p.Lines.Total())
+}
+
+// LeftOut counts the loads that the bill has no figure for.
+func (p *Plan) LeftOut() (count int) {
+	for i := range p.Outcomes {
+		if p.Usage(i, false).Unknown {
+			count++
+		}
+	}
+	return count
+}
+
 // Outcome returns that of a target in a replica, or at home if that is empty.
 func (p *Plan) Outcome(t table.Target, replica string) *Outcome {
 	return p.Outcomes[slices.IndexFunc(p.Outcomes, func(o *Outcome) bool {

@@ -165,8 +165,8 @@ func (a *Advice) strategyFinding() []finding.Finding {
 	} else if best.compared.LessThan(chosen.compared) {
 		code, why = finding.CheaperStrategy, "saves "+finding.Dollars(chosen.compared.Sub(best.compared))
 	}
-	return []finding.Finding{finding.New(code, severity, "", "%s %s: %s a month against %s for %s. "+how+"%s",
-		best.Strategy, why, finding.Dollars(best.compared), finding.Dollars(chosen.compared), chosen.Strategy, best.Strategy, unset)}
+	return []finding.Finding{finding.New(code, severity, "", "%s %s: %s a month against %s for %s.%s "+how+"%s",
+		best.Strategy, why, finding.Dollars(best.compared), finding.Dollars(chosen.compared), chosen.Strategy, a.caveats(), best.Strategy, unset)}
 }
 
 // classFindings tells where the other table class would save at least a dollar and 1%.

@@ -36,7 +36,7 @@ func (r *Request) compilePrewarm(es *finding.Errors) {
 // or it would be less than the AWS provider accepts.
 func (s *subject) warmThroughput() units.Capacity {
 	for _, p := range s.request.prewarm {
-		if warm := max(p.current, s.covering(s.stressedPeak())); p.target == s.Target && warm >= s.Target.Direction.NewTableThroughput() {
+		if warm := max(p.current, s.existing.Warm, s.covering(s.stressedPeak())); p.target == s.Target && warm >= s.Target.Direction.NewTableThroughput() {
 			return warm
 		}
 	}
@@ -47,7 +47,7 @@ func (s *subject) warmThroughput() units.Capacity {
 func (s *subject) onDemand() *Outcome {
 	o := s.outcome()
 	if s.request.spec.Ceilings && (!s.Unmeasured || s.pin.Settings.Max > 0) {
-		o.Ceiling = cmp.Or(s.pin.Settings.Max, max(s.roundUp(s.covering(3*s.stressedPeak()), 2), s.pin.AtLeast))
+		o.Ceiling = cmp.Or(s.pin.Settings.Max, max(s.roundUp(s.room(100), 2), s.pin.AtLeast))
 	}
 	stress := units.Rate(s.request.Stress())
 	var refused units.Rate
@@ -84,7 +84,7 @@ func (o *Outcome) prewarmFinding() []finding.Finding {
 		return nil
 	}
 	for _, p := range s.plays {
-		warm := units.Rate(max(o.Warm, s.Target.Direction.NewTableThroughput()))
+		warm := units.Rate(max(o.Warm, s.existing.Warm, s.Target.Direction.NewTableThroughput()))
 		if p.Kind != table.Regular || s.observed {
 			warm = max(warm, 2*s.regular().admitted.Peak())
 		}

@@ -129,8 +129,8 @@ func (r *Request) checkModuleInputs(es *finding.Errors) {
 
 // Existing is what is known of a running target.
 type Existing struct {
-	// Capacity is today's, or 0.
-	Capacity units.Capacity
+	// Capacity and Warm throughput are today's, or 0.
+	Capacity, Warm units.Capacity
 	// AtLeast is a floor to keep, or 0.
 	AtLeast units.Capacity
 	// Scaling is today's settings, or nil.

@@ -1,13 +1,10 @@
 package advice
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"terraform-provider-ddbcap/internal/replay"
-	"terraform-provider-ddbcap/internal/table"
-	"terraform-provider-ddbcap/internal/units"
 )
 
 // family is the loads of the table or of one index: its reads at home, its
@@ -89,7 +86,7 @@ func (f family) fixed(ctx context.Context) []member {
 		t, capacity, today := s.tuner(ctx, timetable{}), s.standing(), s.existing.Capacity
 		switch {
 		case s.Unmeasured:
-			capacity = s.keptCapacity()
+			capacity = s.keptFixed()
 		case today >= max(1, s.pin.AtLeast) && s.pin.Capacity == 0 && !s.existing.Throttled && !s.request.worthChanging(float64(today), float64(capacity)):
 			if _, safe := t.judge(replay.Fixed(today)); safe {
 				capacity = today
@@ -98,135 +95,4 @@ func (f family) fixed(ctx context.Context) []member {
 		members[i] = member{tuner: t, choice: choice{settings: replay.Fixed(capacity)}}
 	}
 	return members
-}
-
-// keptCapacity returns the capacity of a target whose demand is not known, or 0.
-func (s *subject) keptCapacity() units.Capacity {
-	var minimum units.Capacity
-	if s.existing.Scaling != nil {
-		minimum = s.existing.Scaling.Min
-	}
-	return cmp.Or(s.pin.Capacity, max(s.existing.Capacity, minimum, s.pin.Settings.Min, s.pin.AtLeast))
-}
-
-// keptSettings returns the settings of a target whose demand is not known, or
-// zero. Capacity that may be a moment of auto scaling is left room to grow.
-func (s *subject) keptSettings() replay.Settings {
-	capacity, pin := s.keptCapacity(), s.pin.Settings
-	today := replay.Fixed(capacity)
-	switch {
-	case s.existing.Scaling != nil:
-		today = *s.existing.Scaling
-	case capacity == 0:
-		return replay.Settings{}
-	case !s.existing.Fixed:
-		today.Max = s.covering(3 * units.Rate(capacity))
-	}
-	kept := replay.Settings{
-		Bounds:          replay.Bounds{Min: cmp.Or(pin.Min, max(today.Min, s.pin.AtLeast))},
-		Target:          cmp.Or(pin.Target, today.Target),
-		ScaleInCooldown: cmp.Or(pin.ScaleInCooldown, today.ScaleInCooldown), ScaleOutCooldown: cmp.Or(pin.ScaleOutCooldown, today.ScaleOutCooldown),
-	}
-	kept.Max = cmp.Or(pin.Max, max(today.Max, kept.Min, s.pin.Capacity))
-	kept.Min = min(kept.Min, kept.Max)
-	return kept
-}
-
-// settle replays the members together, since sharing decreases changes both the
-// bill and what is safe. One that was safe only alone gets a higher minimum.
-func settle(members []member, strategy Strategy) []*Outcome {
-	for {
-		outcomes, settled := replayTogether(members), true
-		for i, o := range outcomes {
-			m := &members[i]
-			if strategy.Scales() && m.settings.Min < m.highest && (o.avoidable() > m.givenBudget || o.stressed > m.stressedBudget) {
-				m.settings = m.with(min(m.roundUp(m.settings.Min+1+m.settings.Min/8, 2), m.highest), m.settings.Target)
-				if settled = false; strategy == Scheduled {
-					m.replan()
-				}
-			}
-		}
-		if !settled {
-			continue
-		}
-		for i, o := range outcomes {
-			members[i].describe(o, strategy)
-		}
-		return outcomes
-	}
-}
-
-func (m *member) describe(o *Outcome, strategy Strategy) {
-	if o.Capacity, o.provisioned = m.settings.Min, true; !strategy.Scales() {
-		return
-	}
-	o.Scaling, o.Actions = new(m.settings), m.table.actions(m.Target, m.settings.Bounds)
-	capacity := m.standing()
-	if m.Unmeasured {
-		capacity = m.keptCapacity()
-	}
-	o.Capacity = min(max(capacity, m.settings.Min), m.settings.Max)
-}
-
-// replayTogether replays each region's reads beside the writes. The writes are
-// reported as they fare at home.
-func replayTogether(members []member) []*Outcome {
-	outcomes := make([]*Outcome, len(members))
-	for i := range members {
-		outcomes[i] = members[i].outcome()
-	}
-	for i := range members {
-		if members[i].Target.Direction == table.Write {
-			continue
-		}
-		writes := outcomes[1]
-		if i > 0 {
-			writes = members[1].outcome()
-		}
-		for _, stressed := range []bool{false, true} {
-			replayPair([2]*member{&members[i], &members[1]}, [2]*Outcome{outcomes[i], writes}, stressed)
-		}
-	}
-	return outcomes
-}
-
-func replayPair(pair [2]*member, outcomes [2]*Outcome, stressed bool) {
-	model := pair[0].request.model(stressed)
-	prepare := func(side, play int) replay.Run {
-		run := pair[side].run(play, pair[side].settings, stressed)
-		if !stressed {
-			run.Trace = &replay.Trace{}
-		}
-		return run
-	}
-	for side, m := range pair {
-		for i, p := range m.plays {
-			other := slices.IndexFunc(pair[1-side].plays, func(q play) bool { return q.position == p.position })
-			switch run := prepare(side, i); {
-			case stressed && p.Baseline, m.ctx.Err() != nil:
-			case other < 0:
-				outcomes[side].record(i, run, model.Replay(run))
-			case side == 0:
-				writes := prepare(1, other)
-				read, write := model.ReplayPair(run, writes)
-				outcomes[0].record(i, run, read)
-				outcomes[1].record(other, writes, write)
-			}
-		}
-	}
-}
-
-// record notes a play's result. Only a replay of the traffic as given has a trace.
-func (o *Outcome) record(play int, run replay.Run, result replay.Result) {
-	if run.Trace == nil {
-		o.stressed += result.Throttled
-		return
-	}
-	p := &o.played[play]
-	p.Result, p.trace = result, run.Trace
-	if len(run.Trace.Throttles) > 0 {
-		p.refused = append(p.refused, replay.Refusals{By: replay.ByCapacity, Throttles: run.Trace.Throttles})
-	}
-	o.Billed += p.monthly(result.CapacityMinutes)
-	o.ReplicaBilled = o.Billed
 }

@@ -18,13 +18,22 @@ func (a *Advice) recommend() {
 		switch {
 		case !p.Available():
 		case blind:
-			p.Reason = "No target has metrics in units, so there is nothing to compare."
-		case a.unmeasured() > 0:
-			p.Reason = a.reason(p) + " That leaves out the targets without metrics."
+			p.Safe, p.Reason = false, "No target has metrics in units, so there is nothing to judge or compare."
 		default:
-			p.Reason = a.reason(p)
+			p.Reason = a.reason(p) + a.caveats()
 		}
 	}
+}
+
+// caveats says what a comparison of the plans cannot know.
+func (a *Advice) caveats() (words string) {
+	if a.unmeasured() > 0 {
+		words += " That leaves out the targets without metrics."
+	}
+	if slices.ContainsFunc(a.Chosen.Outcomes, func(o *Outcome) bool { return o.subject.existing.Throttled }) {
+		words += " The history was throttled, so the real demand is higher than was replayed."
+	}
+	return words
 }
 
 // BestProvisioned returns the best plan that is not on demand, or nil if none is safe.

@@ -89,6 +89,17 @@ func (s *subject) covering(rate units.Rate) units.Capacity {
 	return max(1, min(rate, units.Rate(s.request.Model.Quota)).Ceil())
 }
 
+// room returns a maximum for a target value. It costs nothing until it is needed,
+// so it is three times what the stressed peak calls for. Without any traffic
+// that would be 1, and throttle the first query that anybody tries.
+func (s *subject) room(target units.Percent) units.Capacity {
+	const withoutTraffic = 100
+	if s.peak == 0 {
+		return s.covering(withoutTraffic)
+	}
+	return s.covering(3 * s.stressedPeak() / units.Rate(target.Fraction()))
+}
+
 // standing returns the capacity at which the target is safe without any
 // scaling, unless a pin says otherwise.
 func (s *subject) standing() units.Capacity {

@@ -37,16 +37,6 @@ type rareJob struct {
 	raises []schedule.Cron
 }
 
-// eventHold raises the floor for an event.
-type eventHold struct {
-	*event
-	floor units.Capacity
-	// raises are the first raise, and one after each other action that would undo it.
-	raises []time.Time
-	// after is the floor to go back to.
-	after units.Capacity
-}
-
 // firing is a change of floor at a minute of a play.
 type firing struct {
 	at    units.Minutes
@@ -120,41 +110,6 @@ func (s *subject) planRareJobs(t *timetable, baseline units.Capacity) []floored 
 	return daily
 }
 
-func (s *subject) planEvents(t *timetable, baseline units.Capacity) {
-	var holds []eventHold
-	for i := range s.request.events {
-		e := &s.request.events[i]
-		for _, p := range s.plays {
-			if p.Name != e.scenarioName() || p.Baseline {
-				continue
-			}
-			if floor := s.floorFor(p.admitted.Between(p.MinuteOf(e.start), p.MinuteOf(e.end())).Peak()); floor > baseline {
-				holds = append(holds, eventHold{event: e, floor: floor, raises: []time.Time{e.start.Add(-(s.request.lead() - 1).Duration())}})
-			}
-		}
-	}
-	for _, h := range holds {
-		first, end := h.raises[0], h.end()
-		for _, c := range t.changes(first, end) {
-			if again := c.at.Add(time.Minute); !c.at.Before(first) && again.Before(end) && len(h.raises) < 1+maxRaises/len(holds) {
-				h.raises = append(h.raises, again.In(h.start.Location()))
-			}
-			h.after = c.floor
-		}
-		// Events that overlap hold the higher floor, and hand over to each other.
-		own := h.floor
-		for _, other := range holds {
-			if other.event != h.event && other.raises[0].Before(end) && !first.After(other.end()) {
-				if other.end().After(end) {
-					h.after = max(h.after, other.floor, own)
-				}
-				h.floor = max(h.floor, other.floor)
-			}
-		}
-		t.events = append(t.events, h)
-	}
-}
-
 // change is a change of floor at a time.
 type change struct {
 	at    time.Time
@@ -213,13 +168,11 @@ func (t *timetable) firings(p *play) []firing {
 			}
 		}
 	}
-	for _, h := range t.events {
-		if h.happens(p.Scenario) {
-			for _, at := range h.raises {
-				changes = append(changes, change{at, h.floor})
-			}
-			changes = append(changes, change{h.end(), h.after})
-		}
+	concerns := func(h *eventHold) bool {
+		return h.happens(p.Scenario) && h.from.Before(p.End()) && h.end().After(p.First())
+	}
+	for _, c := range t.eventChanges(concerns) {
+		changes = append(changes, c.change)
 	}
 	firings := make([]firing, len(changes))
 	for i, c := range inOrder(changes) {

@@ -57,15 +57,14 @@ func (t *tuner) topTarget() units.Percent {
 	return top
 }
 
-// with completes a minimum and a target value. The maximum costs nothing
-// until it is needed, so it is three times what the stressed peak calls for.
+// with completes a minimum and a target value.
 func (t *tuner) with(minimum units.Capacity, target units.Percent) replay.Settings {
 	s := t.pin.Settings
 	s.Min, s.Target = minimum, target
 	if s.Max > 0 {
 		return s
 	}
-	s.Max = t.covering(3 * t.stressedPeak() / units.Rate(target.Fraction()))
+	s.Max = t.room(target)
 	if t.observed {
 		s.Max = t.rungAbove(s.Max)
 	}

@@ -11,6 +11,7 @@ const (
 	QuotaInReach        Code = "quota_in_reach"
 	StartsTooLow        Code = "starts_too_low"
 	PrewarmAdvised      Code = "prewarm_advised"
+	UnusedProfile       Code = "unused_profile"
 	NothingToSchedule   Code = "nothing_to_schedule"
 )
 
@@ -40,6 +41,8 @@ const (
 	Growth           Code = "growth"
 	Seasonality      Code = "seasonality"
 	ReplayFit        Code = "replay_fit"
+	SumAssumed       Code = "sum_assumed"
+	TableDiffers     Code = "table_differs"
 	ZoneAssumed      Code = "zone_assumed"
 )
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"terraform-provider-ddbcap/internal/datafile"
 	"terraform-provider-ddbcap/internal/finding"
@@ -19,6 +20,10 @@ type Description struct {
 	Indexes []string
 	// Capacity is 0 on demand.
 	Capacity map[table.Target]units.Capacity
+	Warm     map[table.Target]units.Capacity
+	// Region is empty if the description has no ARN.
+	Region   string
+	Replicas []string
 }
 
 // described is a table or an index.
@@ -26,10 +31,13 @@ type described struct {
 	TableName, IndexName, IndexStatus         string
 	TableSizeBytes, IndexSizeBytes, ItemCount float64
 	ProvisionedThroughput                     struct{ ReadCapacityUnits, WriteCapacityUnits float64 }
+	WarmThroughput                            struct{ ReadUnitsPerSecond, WriteUnitsPerSecond uint32 }
 }
 
 type describedTable struct {
 	described
+	TableArn                                      string
+	Replicas                                      []struct{ RegionName string }
 	BillingModeSummary                            struct{ BillingMode table.BillingMode }
 	TableClassSummary                             struct{ TableClass table.Class }
 	GlobalSecondaryIndexes, LocalSecondaryIndexes []described
@@ -60,7 +68,13 @@ func parseDescription(data []byte, tableName string) (*Description, error) {
 	d := &Description{
 		// A table that has always been provisioned has no BillingModeSummary.
 		Mode: cmp.Or(t.BillingModeSummary.BillingMode, table.Provisioned), Class: cmp.Or(t.TableClassSummary.TableClass, table.Standard),
-		Capacity: map[table.Target]units.Capacity{},
+		Capacity: map[table.Target]units.Capacity{}, Warm: map[table.Target]units.Capacity{},
+	}
+	if arn := strings.Split(t.TableArn, ":"); len(arn) > 3 {
+		d.Region = arn[3]
+	}
+	for _, replica := range t.Replicas {
+		d.Replicas = append(d.Replicas, replica.RegionName)
 	}
 	sound := (d.Mode == table.Provisioned || d.Mode == table.PayPerRequest) && (d.Class == table.Standard || d.Class == table.InfrequentAccess)
 	add := func(part described, to *table.Stored) {
@@ -68,9 +82,12 @@ func parseDescription(data []byte, tableName string) (*Description, error) {
 		throughput := part.ProvisionedThroughput
 		sound = sound && min(part.ItemCount, part.TableSizeBytes, part.IndexSizeBytes, throughput.ReadCapacityUnits, throughput.WriteCapacityUnits) >= 0 &&
 			max(to.Items, to.Bytes) < 1e20 && max(throughput.ReadCapacityUnits, throughput.WriteCapacityUnits) < maxValue
-		if d.Mode == table.Provisioned && to != &d.Storage.LocalIndexes {
-			d.Capacity[table.Target{Index: part.IndexName, Direction: table.Read}] = units.Capacity(throughput.ReadCapacityUnits)
-			d.Capacity[table.Target{Index: part.IndexName, Direction: table.Write}] = units.Capacity(throughput.WriteCapacityUnits)
+		for _, direction := range table.Directions {
+			target := table.Target{Index: part.IndexName, Direction: direction}
+			d.Warm[target] = units.Capacity(table.Pick(direction, part.WarmThroughput.ReadUnitsPerSecond, part.WarmThroughput.WriteUnitsPerSecond))
+			if d.Mode == table.Provisioned && to != &d.Storage.LocalIndexes {
+				d.Capacity[target] = units.Capacity(table.Pick(direction, throughput.ReadCapacityUnits, throughput.WriteCapacityUnits))
+			}
 		}
 	}
 	add(t.described, &d.Storage.Table)

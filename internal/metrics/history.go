@@ -22,6 +22,8 @@ type History struct {
 	Zone *time.Location
 	// ZoneAssumed is set when some times had no zone and were taken as UTC.
 	ZoneAssumed bool
+	// DoubtedSums names the series that were taken for Sums, though their values could be something else.
+	DoubtedSums []string
 }
 
 // Observed is one target's part of a History. What is not known is nil.
@@ -91,6 +93,9 @@ func (r *Reading) join(es *finding.Errors, series []known, h *History) map[group
 		k := &series[i]
 		h.Zone, h.ZoneAssumed = cmp.Or(h.Zone, k.zone), h.ZoneAssumed || k.zoneAssumed
 		h.Targets[k.target] = &Observed{}
+		if k.sumDoubted {
+			h.DoubtedSums = append(h.DoubtedSums, k.Names[0])
+		}
 		if k.metric != Provisioned {
 			k.Points = slices.DeleteFunc(k.Points, func(p Point) bool { return overlaps(r.ignored, p.At, p.At+max(1, int64(k.period))) })
 		}

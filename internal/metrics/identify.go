@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"time"
@@ -20,6 +21,8 @@ type known struct {
 	// zone is that of a series block, and zoneAssumed set if times were taken as UTC for want of one.
 	zone        *time.Location
 	zoneAssumed bool
+	// sumDoubted is set if it was taken for a Sum, though its values could be something else.
+	sumDoubted bool
 }
 
 func (k *known) refuse(es *finding.Errors, why error) {
@@ -80,7 +83,7 @@ func (r *Reading) identifyIn(es *finding.Errors, source *Source) []known {
 
 var (
 	idOfIndex     = regexp.MustCompile(`(?i)gsi|index|idx`)
-	idOfStatistic = regexp.MustCompile(`(?i)(?:^|_)(avg|average|max|maximum|min|minimum)(?:_|$)`)
+	idOfStatistic = regexp.MustCompile(`(?i)(?:^|_)(avg|average|max|maximum|min|minimum|rate)(?:_|$)|^e\d+$`) // the console calls expressions e1, e2
 )
 
 // settle joins what the file says of a series with what the series blocks do.
@@ -101,17 +104,19 @@ func settle(source *Source, s *Series, m meaning, h hint) known {
 	if m.metric == "" && h.target.Direction != "" && h.statistic != "" {
 		m.metric = Consumed
 	}
-	if perRequest(s.Points) {
+	unlikely, impossible := unlikeSums(s.Points)
+	if impossible {
 		s.likely = ""
 	}
 	// What a file states of its statistic holds, though Grafana can turn a Sum into a rate.
 	if m.statistic = cmp.Or(s.stated, m.statistic); m.statistic == "" || m.statistic == Sum && s.stated == "" {
 		m.statistic = cmp.Or(h.statistic, m.statistic)
 	}
-	if m.metric == Consumed {
-		m.statistic = cmp.Or(m.statistic, s.likely)
+	assumed := m.metric == Consumed && m.statistic == ""
+	if assumed {
+		m.statistic = s.likely
 	}
-	k := known{Series: s, meaning: m, source: source, zone: h.zone}
+	k := known{Series: s, meaning: m, source: source, zone: h.zone, sumDoubted: assumed && unlikely}
 	if zone := cmp.Or(h.zone, source.zone); s.wallClock && zone != nil {
 		inZone(s.Points, zone)
 	} else {
@@ -120,11 +125,18 @@ func settle(source *Source, s *Series, m meaning, h hint) known {
 	return k
 }
 
-// perRequest reports whether every value is the cost of one small request, as
-// the Average or Maximum of consumed units is under any load.
-func perRequest(points []Point) bool {
-	const enough = 10
-	return len(points) >= enough && !slices.ContainsFunc(points, func(p Point) bool { return p.Value < 0.5 || p.Value > 1 })
+// unlikeSums weighs the values of a series that does not name its statistic.
+// Sums of units come in halves, which averages and rates seldom do. And no
+// request costs less than half a unit, or as a rule more than a few hundred.
+func unlikeSums(points []Point) (unlikely, impossible bool) {
+	const enough, usualRequest, dearestRequest = 10, 10, 400
+	lowest, highest, halves := math.Inf(1), 0.0, true
+	for _, p := range points {
+		lowest, highest = min(lowest, p.Value), max(highest, p.Value)
+		halves = halves && math.Abs(2*p.Value-math.Round(2*p.Value)) < 1e-6
+	}
+	perRequest := len(points) >= enough && lowest >= 0.5 && highest <= dearestRequest
+	return perRequest || !halves, perRequest && (highest <= usualRequest || !halves)
 }
 
 // doubt says what keeps a series from being read, or what is still not known of it.

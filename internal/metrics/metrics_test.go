@@ -207,6 +207,30 @@ func TestTooManyPointsAreRefusedUnread(t *testing.T) {
 	}
 }
 
+func TestASeriesThatNamesNoStatistic(t *testing.T) {
+	for _, tt := range []struct {
+		id, want string
+		value    float64
+	}{
+		{"m1", "read", 24000}, {"m1", "read", 0}, {"m1", "doubted", 60}, {"m1", "doubted", 5000.37},
+		{"m1", "refused", 2}, {"m1", "refused", 128.3}, {"e1", "refused", 24000}, {"writes_avg", "refused", 24000},
+	} {
+		var times []string
+		for i := range 12 {
+			times = append(times, fmt.Sprint(1796169600+60*i))
+		}
+		h, es := fromText(t, nil, fmt.Sprintf(`{"MetricDataResults": [{"Id": %q, "Label": "ConsumedWriteCapacityUnits", "Timestamps": [%s], "Values": [%s%v]}]}`,
+			tt.id, strings.Join(times, ","), strings.Repeat(fmt.Sprint(tt.value, ","), 11), tt.value))
+		got := "read"
+		if strings.Contains(es.String(), "an Average or Maximum describes single requests") {
+			got = "refused"
+		} else if Valid(t, es); len(h.DoubtedSums) > 0 {
+			got = "doubted"
+		}
+		Equal(t, fmt.Sprint(tt.id, " of ", tt.value), got, tt.want)
+	}
+}
+
 func TestFinerPeriodsWin(t *testing.T) {
 	const label = "ConsumedWriteCapacityUnits Sum"
 	seconds := "time," + label + "\n"

@@ -92,7 +92,7 @@ var eventArguments = []argument[advice.EventSpec]{
 	required(plain("name", aString, func(s *advice.EventSpec) *string { return &s.Name }, "Its key in `events`.")),
 	required(plain("start_time", aString, func(s *advice.EventSpec) *string { return &s.Start }, "When traffic starts to rise, in RFC 3339.")),
 	required(optional("duration_minutes", minutes, func(s *advice.EventSpec) **units.Minutes { return &s.Length }, "Its length, ramp included, up to 31 days.")),
-	required(optional("multiplier", aCount, func(s *advice.EventSpec) **float64 { return &s.Multiplier }, "What it multiplies the traffic by, from 1. Declared jobs are not multiplied.")),
+	required(optional("multiplier", aCount, func(s *advice.EventSpec) **float64 { return &s.Multiplier }, "What it multiplies the regular traffic by, from 1. Jobs are not multiplied, and no unannounced peak is added. Where events overlap, the highest holds.")),
 	optional("ramp_minutes", minutes, func(s *advice.EventSpec) **units.Minutes { return &s.Ramp }, "How long traffic takes to reach the multiplier. Defaults to 0."),
 	optional("timezone", aString, func(s *advice.EventSpec) **string { return &s.Zone }, "The IANA zone in which to write its scheduled actions. Defaults to UTC."),
 }

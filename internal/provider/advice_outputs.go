@@ -59,7 +59,8 @@ var sizedOutputs = slices.Concat(
 			"The best safe strategy, whatever was asked for. Where none is safe, the least bad."),
 		out("global_secondary_indexes", mapOf[string](object(pairOutputs...)), func(s *sized) map[string]pair { return indexPairs(s.Advice, "") }, "By name, each global index's demand and capacity."),
 		out("replicas", replicaMap, replicaSites, "By region, each replica's reads and cost. Write settings are shared with the home region."),
-		out("monthly_cost_usd", money, func(s *sized) decimal.Decimal { return s.Chosen.Lines.Total() }, "The expected bill for a month of 730 hours in all regions, without events or the free tier."),
+		out("monthly_cost_usd", pointer(money), func(s *sized) *decimal.Decimal { return s.Chosen.Cost() },
+			"The expected bill for a month of 730 hours in all regions, without events or the free tier. Null for a right-sizing that knows nothing to bill."),
 		out("max_monthly_cost_usd", money, func(s *sized) decimal.Decimal { return s.MaxCost }, "The bill with every target at its maximum, ceiling or quota all month."),
 		out("cost_items", lineList, func(s *sized) []bill.Line { return s.Chosen.Lines }, "The lines of the bill, which add up to `monthly_cost_usd`."),
 		out("options", optionMap, func(s *sized) map[advice.Strategy]*advice.Plan {
@@ -110,12 +111,7 @@ var lineList = listOf(object(
 ))
 
 var optionMap = mapOf[advice.Strategy](object(
-	out("monthly_cost_usd", pointer(money), func(p *advice.Plan) *decimal.Decimal {
-		if !p.Available() {
-			return nil
-		}
-		return new(p.Lines.Total())
-	}, "The whole bill. Null if the table cannot use the strategy."),
+	out("monthly_cost_usd", pointer(money), (*advice.Plan).Cost, "The whole bill. Null if the table cannot use the strategy, or nothing is known to bill."),
 	out("safe", boolean, func(p *advice.Plan) bool { return p.Safe }, "Whether it stays within `max_throttled_percent`, as given and under stress."),
 	out("reason", words, func(p *advice.Plan) string { return p.Reason }, "Why it is recommended, or why it lost."),
 ))

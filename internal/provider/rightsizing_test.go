@@ -188,7 +188,7 @@ func TestTheOutputInAWSsGuide(t *testing.T) {
 	rightsizing(t, "fixed", files).refuses("metrics_files.0", "reads or writes", `id        = "utilizationPercentage"`)
 	files += `series { ; id = "utilizationPercentage"; target = "table/write"; }`
 	rightsizing(t, "fixed", files).has("utilization.table/write.verdict = right_sized", "utilization.table/write.mean_percent = 34.39",
-		"utilization.table/write.hours_high = 1", "utilization.table/write.hours_low = 2", "write_capacity = null", "recommended_strategy = fixed")
+		"utilization.table/write.hours_high = 1", "utilization.table/write.hours_low = 2", "write_capacity = null", "recommended_strategy = fixed", "monthly_cost_usd = null", "options.fixed.safe = false")
 	rightsizing(t, "fixed", files+current("table/write", "capacity = 100")).has("write_capacity = 115")
 }
 
@@ -223,4 +223,18 @@ func TestMetricQuery(t *testing.T) {
 	Contains(t, query("2026-12-08T00:00:00Z", "").text("json"), `"Period": 60`)
 	query("2026-12-31T00:00:00Z", "period_seconds = 60").refuses("period_seconds", "multiples of 300")
 	query("2026-11-01T00:00:00Z", "").refuses("end_time", "not after")
+}
+
+func TestFixingATargetWithoutMetricsShrinksNothing(t *testing.T) {
+	reads, today := table.Constant(80, units.Day), current("table/write", "min_capacity = 5; max_capacity = 4000; target_value = 70")
+	rightsizing(t, "fixed", download(t, 5, columns{consumedReads: reads})+today).has("write_capacity = 4000")
+	rightsizing(t, "fixed", download(t, 5, columns{consumedReads: reads, provisionedWrites: table.Constant(2000, units.Day)})+today).has("write_capacity = 2000")
+}
+
+func TestADescriptionThatDiffers(t *testing.T) {
+	described := File(t, "table.json", `{"Table": {"TableName": "orders", "TableArn": "arn:aws:dynamodb:sa-east-1:123456789012:table/orders",
+		"Replicas": [{"RegionName": "eu-west-1"}], "WarmThroughput": {"WriteUnitsPerSecond": 30000}}}`)
+	r := rightsizing(t, "on_demand", download(t, 5, columns{consumedWrites: table.Constant(80, units.Day)})+
+		fmt.Sprintf(`describe_table_file = %q; prewarm { ; target = "table/write"; current_units = 0; }`, described))
+	Contains(t, r.has("warm_throughput.write_units_per_second = 30000").finding("table_differs"), `is in "sa-east-1"`, `replicas in "eu-west-1"`)
 }

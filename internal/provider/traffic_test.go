@@ -145,7 +145,7 @@ func TestARarePeak(t *testing.T) {
 }
 
 func TestZeroTraffic(t *testing.T) {
-	estimate(t, puts("put", 0, "")).has("write_capacity = 1", "read_capacity = 1", "autoscaling.table/write.min_capacity = 1",
+	estimate(t, puts("put", 0, "")).has("write_capacity = 1", "read_capacity = 1", "autoscaling.table/write.min_capacity = 1", "autoscaling.table/write.max_capacity = 100",
 		"recommended_strategy = on_demand", "options.on_demand.monthly_cost_usd = 0", "monthly_cost_usd = 1.36", "throttling.percent = 0")
 }
 
@@ -249,4 +249,20 @@ func TestNoTargetGetsMoreActionsThanAWSAllows(t *testing.T) {
 	if r := estimate(t, body).has("options.scheduled.safe = true"); len(r.each("scheduled_actions")) > 200 {
 		t.Errorf("%d actions", len(r.each("scheduled_actions")))
 	}
+}
+
+func TestOverlappingEvents(t *testing.T) {
+	r := estimate(t, `strategy = "scheduled"`+puts("put", 300, "")+`
+		event { ; name = "long"; start_time = "2027-11-26T00:00:00Z"; duration_minutes = 2880; multiplier = 3; }
+		event { ; name = "sharp"; start_time = "2027-11-26T12:00:00Z"; duration_minutes = 60; multiplier = 10; }`).has(
+		"options.scheduled.safe = true", "scheduled_actions.table/write/long-up.min_capacity = 1125",
+		"scheduled_actions.table/write/sharp-up.min_capacity = 3750", "scheduled_actions.table/write/sharp-down.min_capacity = 1125")
+	Near(t, "750 more WCU for 47 hours", r.number("events.long.cost_usd"), 750*47*0.00065, 0.03)
+	Near(t, "2,625 more for 84 minutes", r.number("events.sharp.cost_usd"), 2625*1.4*0.00065, 0.03)
+}
+
+func TestAProfileThatNothingFollows(t *testing.T) {
+	const day = `traffic { ; name = "day"; shape = "daily"; }`
+	Contains(t, estimate(t, day+puts("put", 100, "")).finding("unused_profile"), "warning", `traffic = "day"`)
+	Equal(t, "once it is followed", estimate(t, day+puts("put", 100, `traffic = "day"`)).finding("unused_profile"), "")
 }

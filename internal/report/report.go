@@ -53,6 +53,8 @@ func (r *Report) standing(p *advice.Plan) string {
 	words := "unsafe"
 	if p.Safe {
 		words = "safe"
+	} else if p.LeftOut() == len(p.Outcomes) {
+		words = "not judged"
 	}
 	if p == r.Chosen {
 		words += ", chosen"
@@ -60,14 +62,17 @@ func (r *Report) standing(p *advice.Plan) string {
 	if p == r.Recommended {
 		words += ", recommended"
 	}
+	if p.LeftOut() > 0 {
+		words += "; " + finding.Figure(p.LeftOut()) + " unpriced"
+	}
 	return words
 }
 
 func cost(p *advice.Plan) string {
-	if !p.Available() {
+	if p.Cost() == nil {
 		return "-"
 	}
-	return finding.Dollars(p.Lines.Total())
+	return finding.Dollars(*p.Cost())
 }
 
 func throttling(t advice.Throttling) string {

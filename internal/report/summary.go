@@ -87,7 +87,7 @@ func (r *Report) Summary() string {
 	for _, p := range r.Plans {
 		t.row(string(p.Strategy), r.standing(p), cost(p))
 	}
-	t.row("throttling", throttling(r.Chosen.Throttling), "")
+	t.line("%s %s", pad("throttling", labelWidth), throttling(r.Chosen.Throttling))
 	if r.History != nil {
 		t.line("")
 		for _, u := range r.History.Utilization {

@@ -15,7 +15,7 @@ import (
 )
 
 func (r *Result) findings(zone *time.Location) []finding.Finding {
-	found := slices.Concat(r.historyFindings(), r.idleFindings(), r.seasonFindings(zone))
+	found := slices.Concat(r.descriptionFindings(), r.historyFindings(), r.idleFindings(), r.seasonFindings(zone))
 	for i, t := range r.targets {
 		u := &r.Utilization[i]
 		found = slices.Concat(found, r.missingFinding(t), r.verdictFinding(u), throttleFindings(t, u), r.growthFinding(u), fitFinding(u))
@@ -27,13 +27,38 @@ func one(code finding.Code, severity finding.Severity, subject, format string, a
 	return []finding.Finding{finding.New(code, severity, subject, format, args...)}
 }
 
+// descriptionFindings tells where describe_table_file contradicts the arguments.
+func (r *Result) descriptionFindings() []finding.Finding {
+	var found []finding.Finding
+	d := r.description
+	if home := r.Regions[0].Name; d.Region != "" && d.Region != home {
+		found = one(finding.TableDiffers, finding.Warning, "region", "The described table is in %s, but it is priced for %s. Set region to match, unless the table is to move.", finding.Quote(d.Region), home)
+	}
+	undeclared := slices.DeleteFunc(slices.Clone(d.Replicas), func(name string) bool {
+		return name == d.Region || slices.ContainsFunc(r.Regions, func(region advice.Region) bool { return region.Name == name })
+	})
+	if len(undeclared) > 0 {
+		found = append(found, finding.New(finding.TableDiffers, finding.Warning, "replicas",
+			"The described table has replicas in %s, which the bill leaves out. Add a replica block for each, with its reads_percent. A global table cannot have fixed capacity.", finding.List(undeclared, "and")))
+	}
+	return found
+}
+
 func (r *Result) missingFinding(t *target) []finding.Finding {
 	if t.Consumed != nil {
 		return nil
 	}
 	result := "It keeps today's settings, and is billed for those."
-	if r.Chosen.Outcome(t.Target, "").Capacity == 0 {
+	switch o := r.Chosen.Outcome(t.Target, ""); {
+	case o.Capacity == 0:
 		result = "Its capacity is null, and it is left out of the costs."
+	case o.Scaling == nil && !t.existing.Fixed:
+		result = "It is fixed at " + finding.Figure(o.Capacity) + ", the most that it is known to have had or been allowed."
+	case t.existing.Scaling == nil && !t.existing.Fixed:
+		result = "Its scaling settings are not known, so today's capacity is its minimum, with room above."
+	}
+	if t.existing.Scaling == nil && !t.existing.Fixed && t.Utilization == nil {
+		result += " A current block would give its settings."
 	}
 	export := "Export the Sum of " + metrics.Consumed.CloudWatchName(t.Direction)
 	if t.Index != "" {
@@ -43,7 +68,7 @@ func (r *Result) missingFinding(t *target) []finding.Finding {
 		return one(finding.MissingMetrics, finding.Warning, t.String(), "%s has only percentages, which give a verdict but no units. %s %s (ddbcap_metric_query writes the query), or if its capacity was fixed, give it as capacity in a current block.",
 			t, result, export)
 	}
-	return one(finding.MissingMetrics, finding.Warning, t.String(), "The metrics have no point for %s. %s %s (ddbcap_metric_query writes the query), or give its settings in a current block.", t, result, export)
+	return one(finding.MissingMetrics, finding.Warning, t.String(), "The metrics have no point for %s. %s %s (ddbcap_metric_query writes the query).", t, result, export)
 }
 
 func (r *Result) verdictFinding(u *Utilization) []finding.Finding {
@@ -117,7 +142,7 @@ func (r *Result) historyFindings() []finding.Finding {
 		if t.track() == nil {
 			continue
 		}
-		shortest = min(shortest, length(t.track())-t.track().Missing)
+		shortest = min(shortest, length(t.track()))
 		if coarse(t.track()) && coarsest == nil {
 			coarsest = t
 		}
@@ -128,12 +153,17 @@ func (r *Result) historyFindings() []finding.Finding {
 	days := func(m units.Minutes) string {
 		return finding.Count(units.Round(float64(m)/float64(units.Day), 1), "day")
 	}
-	// A few absent points do not make a week incomplete.
+	// An export that is a few points short of a week still has one.
 	if have, need := shortest, repeats*units.Week; have < units.Week-units.Hour {
 		found = one(finding.ShortHistory, finding.Warning, "", "The history covers only %s, and may lack the busiest day of the week. Supply %s more before lowering capacity on this advice, and %s more to show a weekly pattern.",
 			finding.Count(units.Round(float64(have)/60, 1), "hour"), days(units.Week-have), days(need-have))
 	} else if have < need-2*units.Hour {
 		found = one(finding.ShortHistory, finding.Info, "", "The history covers %s. Three weeks show a weekly pattern: supply %s more.", days(have), days(need-have))
+	}
+	if ids := r.history.DoubtedSums; len(ids) > 0 {
+		found = append(found, finding.New(finding.SumAssumed, finding.Warning, "",
+			"The file does not give the statistic of %s, which is read as the Sum, although the values look like those of another. If they are not sums, the advice is far too low: export with ddbcap_metric_query. If they are, set statistic = \"sum\" in a series block.",
+			finding.List(ids, "and")))
 	}
 	if coarsest != nil {
 		found = append(found, finding.New(finding.CoarseHistory, finding.Warning, "",

@@ -25,7 +25,7 @@ type target struct {
 
 func (st *Study) observe(key table.Target, h *metrics.History, d *metrics.Description) *target {
 	t := &target{Target: key, Observed: *cmp.Or(h.Targets[key], &metrics.Observed{})}
-	t.existing = advice.Existing{Capacity: d.Capacity[key], Throttled: t.Throttles.Peak() > 0}
+	t.existing = advice.Existing{Capacity: d.Capacity[key], Warm: d.Warm[key], Throttled: t.Throttles.Peak() > 0}
 	if i := slices.IndexFunc(st.current, func(c advice.Pin) bool { return c.Target == key }); i >= 0 {
 		c := st.current[i]
 		t.existing.Capacity, t.existing.AtLeast = cmp.Or(c.Capacity, t.existing.Capacity), c.AtLeast

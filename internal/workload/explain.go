@@ -43,7 +43,7 @@ func (w *Workload) Explain(loadCosts []decimal.Decimal) ([]Share, []finding.Find
 			l.total += cost.InexactFloat64()
 		}
 	}
-	return l.shares(), slices.Concat(l.indexFindings(), l.boundaryFindings(), l.scanFindings())
+	return l.shares(), slices.Concat(l.profileFindings(), l.indexFindings(), l.boundaryFindings(), l.scanFindings())
 }
 
 func (w *Workload) inAllRegions(d draw) float64 {
@@ -93,6 +93,21 @@ func (l *ledger) saving(d table.Direction, how sizing) (usd float64, names []str
 		}
 	}
 	return usd, names
+}
+
+// profileFindings tells of a named profile that nothing follows, while some pattern is steady for want of one.
+func (w *Workload) profileFindings() []finding.Finding {
+	follows := func(shape *profile) bool {
+		return slices.ContainsFunc(w.patterns, func(p *pattern) bool { return p.job == nil && p.profile == shape })
+	}
+	var found []finding.Finding
+	for _, p := range w.profiles {
+		if p.name != "" && p.shape != steady && !follows(p) && follows(nil) {
+			found = append(found, finding.New(finding.UnusedProfile, finding.Warning, p.name,
+				"No pattern follows the profile %s, and some are sized as steady. Set traffic = %[1]s on them, or remove the profile's name to make it the default.", finding.Quote(p.name)))
+		}
+	}
+	return found
 }
 
 func (l *ledger) indexFindings() []finding.Finding {
