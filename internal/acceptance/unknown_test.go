@@ -52,7 +52,7 @@ func TestReadsDeferredToApply(t *testing.T) {
 	})
 }
 
-// TestAnInterruptStopsALongSearch sends Ctrl-C into a plan that would otherwise finish without a word of it.
+// TestAnInterruptStopsALongSearch sends Ctrl-C into a search that takes several seconds.
 func TestAnInterruptStopsALongSearch(t *testing.T) {
 	onBothCLIs(t, func(t *testing.T, s *stack) {
 		var body strings.Builder
@@ -76,7 +76,7 @@ type interrupter struct {
 
 func (i *interrupter) Write(p []byte) (int, error) {
 	if strings.Contains(string(p), "Reading...") {
-		time.AfterFunc(100*time.Millisecond, func() { _ = i.cmd.Process.Signal(os.Interrupt) })
+		time.AfterFunc(400*time.Millisecond, func() { _ = i.cmd.Process.Signal(os.Interrupt) })
 	}
 	return i.text.Write(p)
 }
