@@ -46,7 +46,7 @@ resource "terraform_data" "guard" {
   lifecycle {
     precondition {
       condition     = length(local.changed_identity) == 0
-      error_message = "This would replace the table and lose its data: ${join("; ", local.changed_identity)}. Undo the change. To move, add a second module block for a new table, copy the data, and then remove this one."
+      error_message = "This would replace the table and lose its data: ${join("; ", local.changed_identity)}. Undo the change. To move, add a second module block for a new table, copy the data, and then remove this one. If the table was never created, plan with -replace on this module's terraform_data.identity."
     }
 
     precondition {
