@@ -4,72 +4,10 @@ import (
 	"github.com/shopspring/decimal"
 
 	"terraform-provider-ddbcap/internal/bill"
-	"terraform-provider-ddbcap/internal/finding"
 	"terraform-provider-ddbcap/internal/prices"
 	"terraform-provider-ddbcap/internal/table"
 	"terraform-provider-ddbcap/internal/units"
 )
-
-// ExtrasSpec declares the rest of the bill.
-type ExtrasSpec struct {
-	Storage, Backups             *units.GB
-	Restored, Exported, Imported *units.GB
-	StreamReads                  *float64
-	PointInTimeRecovery, Kinesis bool
-}
-
-func (s *ExtrasSpec) check(es *finding.Errors) bill.Extras {
-	const most = 1e15
-	gb := func(name string, v *units.GB) units.GB { return finding.InRange(es, finding.At(name), v, 0, 0, most) }
-	return bill.Extras{
-		Storage: gb("storage_gb", s.Storage), Backups: gb("backup_gb", s.Backups),
-		Restored: gb("restore_gb_per_month", s.Restored), Exported: gb("export_gb_per_month", s.Exported), Imported: gb("import_gb_per_month", s.Imported),
-		StreamReads: finding.InRange(es, finding.At("stream_reads_per_month"), s.StreamReads, 0, 0, most),
-	}
-}
-
-// CheckStorage checks the arguments about storage, given the name of the other
-// argument from which storage can come, and whether that is set.
-func (r *Request) CheckStorage(other finding.Arg) finding.Errors {
-	var es finding.Errors
-	if r.spec.Extras.Storage != nil || other.Set {
-		return nil
-	}
-	for _, region := range r.Regions {
-		if region.recoverable {
-			es.Add(region.at.Attr("point_in_time_recovery"), "Missing table size", "point_in_time_recovery is true, but it is billed by the size of the table, which is not known. Set storage_gb or %s.",
-				other.Name).Given("storage_gb", other.Name)
-		}
-	}
-	return es
-}
-
-// extras returns each region's usage apart from throughput. Every region stores
-// the table; the other extras are the home region's.
-func (r *Request) extras(es *finding.Errors, d *table.Demand) []bill.Extras {
-	home := r.spec.Extras.check(es)
-	recoverable := home.Storage
-	if r.spec.Extras.Storage == nil && d.Storage != nil {
-		home.Storage, recoverable = d.Storage.Billed(r.replicated())
-	}
-	if r.spec.Extras.Kinesis {
-		home.Captured = d.Changes
-		if _, err := r.Regions[0].Prices.Price(prices.KinesisCapture); err != nil {
-			es.Add(finding.At("kinesis_streaming"), "Missing price", "kinesis_streaming is true, but %v.", err)
-		}
-	}
-	if _, err := r.Regions[0].Prices.Price(prices.StreamRead); err != nil && home.StreamReads > 0 {
-		es.Add(finding.At("stream_reads_per_month"), "Missing price", "stream_reads_per_month is %s, but %v.", finding.Figure(home.StreamReads), err)
-	}
-	extras := make([]bill.Extras, len(r.Regions))
-	extras[0] = home
-	for i, region := range r.Regions {
-		if extras[i].Storage = home.Storage; region.recoverable {
-			extras[i].Recoverable = recoverable
-		}
-	}
-	return extras
-}
 
 // Usage is what a load is billed for in one region.
 type Usage struct {
@@ -172,54 +110,4 @@ func (s *subject) weight() float64 {
 	home := s.request.Regions[0]
 	usd := home.Prices.USD[prices.Throughput(bill.Work(s.Target, s.request.replicated()), table.Provisioned, home.Class)]
 	return max(usd.InexactFloat64(), 1e-12)
-}
-
-// EventCost is what an event adds under the chosen strategy.
-type EventCost struct {
-	Name string
-	Cost decimal.Decimal
-	// PeakReads and PeakWrites are the table's own, in the home region.
-	PeakReads, PeakWrites units.Rate
-	Throttling            Throttling
-}
-
-func (a *Advice) eventCosts() []EventCost {
-	var costs []EventCost
-	for _, e := range a.events {
-		during := func(s *table.Scenario) bool { return s.Name == e.scenarioName() }
-		cost := EventCost{Name: e.name, Throttling: a.throttling(a.Chosen, during)}
-		for i := range a.Regions {
-			for _, m := range a.Metered(&a.Regions[i], a.Chosen.Usage) {
-				added := a.Chosen.Outcomes[m.Load].added(during) / float64(units.Month)
-				lines, _ := bill.Price(m.Region.Prices, a.Charge(m, a.Strategy.Mode(), units.Rate(max(0, added)))) // as in LoadCosts
-				cost.Cost = cost.Cost.Add(lines.Total())
-			}
-		}
-		for _, s := range a.Demand.Scenarios {
-			if from, to := s.MinuteOf(e.start), s.MinuteOf(e.end()); during(&s) && !s.Baseline {
-				cost.PeakReads, cost.PeakWrites = s.Traffic[0].All.Between(from, to).Peak(), s.Traffic[1].All.Between(from, to).Peak()
-			}
-		}
-		costs = append(costs, cost)
-	}
-	return costs
-}
-
-// added returns the billed unit-minutes of some scenarios, less their baselines'.
-func (o *Outcome) added(during func(*table.Scenario) bool) float64 {
-	var added float64
-	for _, p := range o.played {
-		if !during(p.Scenario) {
-			continue
-		}
-		billed := p.CapacityMinutes
-		if p.trace == nil {
-			billed = float64(p.traffic.All[p.LeadIn:].Total()-p.refusedUnits()) / 60
-		}
-		if p.Baseline {
-			billed = -billed
-		}
-		added += billed
-	}
-	return added
 }

@@ -62,9 +62,7 @@ func CompilePins(es *finding.Errors, block string, specs []PinSpec, quota units.
 			p.Region, key = *s.Region, key+" in "+*s.Region
 			finding.Forbid(es, at, []finding.Arg{{Name: "region", Set: p.Target.Direction == table.Write}}, "all regions share their write settings")
 		}
-		if !names.Claim(es, at.Attr("target"), key) {
-			(*es)[len(*es)-1].Given("region")
-		}
+		names.Claim(es, at.Attr("target"), key, "region")
 		pins = append(pins, p)
 	}
 	return pins

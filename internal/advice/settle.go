@@ -77,14 +77,15 @@ func replayPair(pair [2]*member, outcomes [2]*Outcome, stressed bool) {
 	for side, m := range pair {
 		for i, p := range m.plays {
 			other := slices.IndexFunc(pair[1-side].plays, func(q play) bool { return q.position == p.position })
-			switch run := prepare(side, i); {
+			switch {
 			case stressed && p.Baseline, m.ctx.Err() != nil:
 			case other < 0:
+				run := prepare(side, i)
 				outcomes[side].record(i, run, model.Replay(run))
 			case side == 0:
-				writes := prepare(1, other)
-				read, write := model.ReplayPair(run, writes)
-				outcomes[0].record(i, run, read)
+				reads, writes := prepare(0, i), prepare(1, other)
+				read, write := model.ReplayPair(reads, writes)
+				outcomes[0].record(i, reads, read)
 				outcomes[1].record(other, writes, write)
 			}
 		}

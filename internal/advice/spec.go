@@ -5,6 +5,7 @@ package advice
 import (
 	"math"
 
+	"terraform-provider-ddbcap/internal/bill"
 	"terraform-provider-ddbcap/internal/finding"
 	"terraform-provider-ddbcap/internal/prices"
 	"terraform-provider-ddbcap/internal/replay"
@@ -78,6 +79,7 @@ type Request struct {
 	pins           []Pin
 	events         []event
 	prewarm        []prewarm
+	declared       bill.Extras
 }
 
 // Compile checks the spec, as far as that can be done without prices or demand.
@@ -108,7 +110,7 @@ func (s *Spec) Compile() (*Request, finding.Errors) {
 	r.pins = CompilePins(&es, "capacity", s.Pins, r.Model.Quota)
 	r.compileEvents(&es)
 	r.compilePrewarm(&es)
-	s.Extras.check(&es)
+	r.declared = s.Extras.compile(&es)
 	r.checkModuleInputs(&es)
 	return r, es
 }

@@ -72,14 +72,13 @@ func (s *subject) floorFor(rate units.Rate) units.Capacity {
 // planRareJobs adds the jobs whose runs cron can anticipate. It returns the
 // others as surges of every day, which costs a little on the days between.
 func (s *subject) planRareJobs(t *timetable, baseline units.Capacity) []floored {
-	const takeover = 30 // minutes until target tracking holds the capacity
 	var daily []floored
 	for _, job := range s.RareJobs {
 		var level units.Rate
 		for _, p := range s.plays {
 			for _, run := range p.Runs {
 				if from := p.MinuteOf(run.Start); run.Job == job.Name {
-					level = max(level, p.admitted.Between(from, from+min(takeover, job.Length)).Peak())
+					level = max(level, p.admitted.Between(from, from+min(table.Takeover, job.Length)).Peak())
 				}
 			}
 		}
@@ -92,7 +91,7 @@ func (s *subject) planRareJobs(t *timetable, baseline units.Capacity) []floored 
 			t.rare = append(t.rare, planned)
 		default:
 			for _, at := range job.Schedule.Times() {
-				rise := table.Rise{Start: at, Length: min(takeover, job.Length)}
+				rise := table.Rise{Start: at, Length: min(table.Takeover, job.Length)}
 				daily = append(daily, floored{table.Surge{Name: job.Name, Zone: job.Schedule.Zone, Days: schedule.EveryDay, Rise: rise}, planned.floor})
 			}
 		}

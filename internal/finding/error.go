@@ -133,15 +133,16 @@ func AtMost(es *Errors, name string, count, limit int) bool {
 // Names keeps track of values that must differ from block to block.
 type Names map[string]Field
 
-// Claim takes a value for a field, and reports whether it was free.
-func (n Names) Claim(es *Errors, at Field, name string) bool {
+// Claim takes a value for a field, and reports whether it was free. The
+// consulted arguments are the others that the value is made from.
+func (n Names) Claim(es *Errors, at Field, name string, consulted ...string) bool {
 	first, taken := n[name]
 	switch {
 	case name == "":
 		es.Add(at, "Empty value", "%s is empty. Give it a value.", at.Name())
 		return false
 	case taken:
-		es.Add(at, "Repeated value", "%s is %s here and in %s. Each may be used once: change or remove one.", at.Name(), Quote(name), first)
+		es.Add(at, "Repeated value", "%s is %s here and in %s. Each may be used once: change or remove one.", at.Name(), Quote(name), first).Given(consulted...)
 	default:
 		n[name] = at
 	}

@@ -64,11 +64,12 @@ func (g *grid) headCell(row string, column int) string {
 func (g *grid) describe(column int) *Series {
 	s := &Series{Label: g.header(column)}
 	if full := g.headCell("Full label", column); full != "" {
-		s.Names, s.Label = []string{g.headCell("Id", column), full}, full
-	}
-	for _, row := range slices.Backward(g.head) { // a row of units may stand under the headings
-		if column < len(row) && (len(s.Names) < 3 || s.Label == g.header(column)) {
-			s.Names = append(s.Names, row[column])
+		s.Names, s.Label = []string{g.headCell("Id", column), full, g.header(column)}, full
+	} else {
+		for _, row := range slices.Backward(g.head) { // a row of units may stand under the headings
+			if column < len(row) {
+				s.Names = append(s.Names, row[column])
+			}
 		}
 	}
 	s.Names = append(slices.DeleteFunc(s.Names, func(name string) bool { return name == "" }), strconv.Itoa(column+1))

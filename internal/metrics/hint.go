@@ -58,9 +58,7 @@ func NewReading(es *finding.Errors, tableName string, hints []HintSpec, ignored 
 	names := finding.Names{}
 	for i, s := range hints {
 		h := compileHint(es, finding.At("series").Index(i), s)
-		if !names.Claim(es, h.at.Attr("id"), cmp.Or(h.id, "any series")+" in "+cmp.Or(h.file, "any file")) {
-			(*es)[len(*es)-1].Given("id", "file")
-		}
+		names.Claim(es, h.at.Attr("id"), cmp.Or(h.id, "any series")+" in "+cmp.Or(h.file, "any file"), "id", "file")
 		r.hints = append(r.hints, h)
 	}
 	// The more a block says of which series it means, the more its word counts.

@@ -88,10 +88,11 @@ var (
 
 // settle joins what the file says of a series with what the series blocks do.
 func settle(source *Source, s *Series, m meaning, h hint) known {
+	likely := s.likely
 	if id := s.Names[0]; m.period == 0 && id != s.Label {
 		m.unsure = m.unsure || m.target.Index == "" && idOfIndex.MatchString(id)
 		if idOfStatistic.MatchString(id) {
-			s.likely = ""
+			likely = ""
 		}
 	}
 	if h.target.Direction != "" {
@@ -104,19 +105,16 @@ func settle(source *Source, s *Series, m meaning, h hint) known {
 	if m.metric == "" && h.target.Direction != "" && h.statistic != "" {
 		m.metric = Consumed
 	}
-	unlikely, impossible := unlikeSums(s.Points)
-	if impossible {
-		s.likely = ""
-	}
 	// What a file states of its statistic holds, though Grafana can turn a Sum into a rate.
 	if m.statistic = cmp.Or(s.stated, m.statistic); m.statistic == "" || m.statistic == Sum && s.stated == "" {
 		m.statistic = cmp.Or(h.statistic, m.statistic)
 	}
-	assumed := m.metric == Consumed && m.statistic == ""
-	if assumed {
-		m.statistic = s.likely
+	k := known{Series: s, meaning: m, source: source, zone: h.zone}
+	if m.metric == Consumed && m.statistic == "" {
+		if unlikely, impossible := unlikeSums(s.Points); !impossible {
+			k.statistic, k.sumDoubted = likely, unlikely
+		}
 	}
-	k := known{Series: s, meaning: m, source: source, zone: h.zone, sumDoubted: assumed && unlikely}
 	if zone := cmp.Or(h.zone, source.zone); s.wallClock && zone != nil {
 		inZone(s.Points, zone)
 	} else {

@@ -16,6 +16,9 @@ type Surge struct {
 	Rise
 }
 
+// Takeover is how long after a climb target tracking holds the capacity by itself.
+const Takeover units.Minutes = 30
+
 // Rise is a steep climb in a cycle of demand.
 type Rise struct {
 	// Start is the minute at which demand begins to climb.
@@ -32,7 +35,6 @@ func Rises(cycle []units.Rate, step units.Minutes) []Rise {
 		steep, within = 1.25, 15
 		matters       = 0.04
 		receded       = 0.8
-		settled       = 30 // minutes after a climb for target tracking to take over
 	)
 	n, ahead := len(cycle), max(1, int(within/step))
 	peak := Series(cycle).Peak()
@@ -60,7 +62,7 @@ func Rises(cycle []units.Rate, step units.Minutes) []Rise {
 		length := units.Minutes(max(end, crest)-i) * step
 		rises = append(rises, Rise{
 			Start:  units.Minutes(i) * step,
-			Climb:  min(length, units.Minutes(crest-i)*step+settled),
+			Climb:  min(length, units.Minutes(crest-i)*step+Takeover),
 			Length: length,
 		})
 	}

@@ -87,10 +87,7 @@ func (j *job) running(runs []time.Time, start time.Time, length units.Minutes) t
 
 // surges returns the runs of a weekly job, apart for each day if days differ.
 func (j *job) surges(name string, byDay bool) []table.Surge {
-	const (
-		mostPerDay = 24 // capacity cannot come down more often
-		takeover   = 30 // minutes until target tracking holds the capacity
-	)
+	const mostPerDay = 24 // capacity cannot come down more often
 	if len(j.cron.Times()) > mostPerDay {
 		return nil
 	}
@@ -106,7 +103,7 @@ func (j *job) surges(name string, byDay bool) []table.Surge {
 		for _, at := range j.cron.Times() {
 			surges = append(surges, table.Surge{
 				Name: name, Zone: j.cron.Zone, Days: days,
-				Rise: table.Rise{Start: at, Climb: min(takeover, j.length), Length: j.length},
+				Rise: table.Rise{Start: at, Climb: min(table.Takeover, j.length), Length: j.length},
 			})
 		}
 	}
