@@ -20,8 +20,9 @@ type Advice struct {
 	Plans []*Plan
 	// Chosen is the plan asked for, and Recommended the best.
 	Chosen, Recommended *Plan
-	// MaxCost is the month's bill with every target at its ceiling or quota.
-	MaxCost  decimal.Decimal
+	// MaxCost is the month's bill with every target at its ceiling or quota,
+	// or nil where nothing can be billed.
+	MaxCost  *decimal.Decimal
 	Events   []EventCost
 	Findings []finding.Finding
 
@@ -47,12 +48,7 @@ type Plan struct {
 func (p *Plan) Available() bool { return p.Outcomes != nil }
 
 // Cost returns the month's bill, or nil where nothing can be billed.
-func (p *Plan) Cost() *decimal.Decimal {
-	if len(p.Lines) == 0 {
-		return nil
-	}
-	return new(p.Lines.Total())
-}
+func (p *Plan) Cost() *decimal.Decimal { return p.Lines.Cost() }
 
 // LeftOut counts the loads that the bill has no figure for.
 func (p *Plan) LeftOut() (count int) {
@@ -193,7 +189,7 @@ func (a *Advice) conclude() error {
 		o := a.Chosen.Outcomes[load]
 		return Usage{Rate: units.Rate(o.Most()), Scaled: o.Scaling != nil, Unknown: o.Most() == 0}
 	})
-	a.MaxCost = most.Total()
+	a.MaxCost = most.Cost()
 	a.recommend()
 	a.Events = a.eventCosts()
 	a.AddFindings(a.findings())

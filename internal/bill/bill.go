@@ -41,6 +41,14 @@ func (ls Lines) Total() decimal.Decimal {
 	return total
 }
 
+// Cost is Total, or nil for a bill without lines.
+func (ls Lines) Cost() *decimal.Decimal {
+	if len(ls) == 0 {
+		return nil
+	}
+	return new(ls.Total())
+}
+
 // In returns the lines of one region.
 func (ls Lines) In(region string) Lines {
 	return slices.DeleteFunc(slices.Clone(ls), func(l Line) bool { return l.Region != region })

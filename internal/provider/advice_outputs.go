@@ -61,7 +61,8 @@ var sizedOutputs = slices.Concat(
 		out("replicas", replicaMap, replicaSites, "By region, each replica's reads and cost. Write settings are shared with the home region."),
 		out("monthly_cost_usd", pointer(money), func(s *sized) *decimal.Decimal { return s.Chosen.Cost() },
 			"The expected bill for a month of 730 hours in all regions, without events or the free tier. Null for a right-sizing that knows nothing to bill."),
-		out("max_monthly_cost_usd", money, func(s *sized) decimal.Decimal { return s.MaxCost }, "The bill with every target at its maximum, ceiling or quota all month."),
+		out("max_monthly_cost_usd", pointer(money), func(s *sized) *decimal.Decimal { return s.MaxCost },
+			"The bill with every target at its maximum, ceiling or quota all month. Null for a right-sizing that knows none of those."),
 		out("cost_items", lineList, func(s *sized) []bill.Line { return s.Chosen.Lines }, "The lines of the bill, which add up to `monthly_cost_usd`."),
 		out("options", optionMap, func(s *sized) map[advice.Strategy]*advice.Plan {
 			return keyed(s.Plans, func(p *advice.Plan) advice.Strategy { return p.Strategy })

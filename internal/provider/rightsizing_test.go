@@ -188,7 +188,7 @@ func TestTheOutputInAWSsGuide(t *testing.T) {
 	rightsizing(t, "fixed", files).refuses("metrics_files.0", "reads or writes", `id        = "utilizationPercentage"`)
 	files += `series { ; id = "utilizationPercentage"; target = "table/write"; }`
 	rightsizing(t, "fixed", files).has("utilization.table/write.verdict = right_sized", "utilization.table/write.mean_percent = 34.39",
-		"utilization.table/write.hours_high = 1", "utilization.table/write.hours_low = 2", "write_capacity = null", "recommended_strategy = fixed", "monthly_cost_usd = null", "options.fixed.safe = false")
+		"utilization.table/write.hours_high = 1", "utilization.table/write.hours_low = 2", "write_capacity = null", "recommended_strategy = fixed", "monthly_cost_usd = null", "max_monthly_cost_usd = null", "options.fixed.safe = false")
 	rightsizing(t, "fixed", files+current("table/write", "capacity = 100")).has("write_capacity = 115")
 }
 

@@ -68,7 +68,7 @@ func (r *Report) Markdown() string {
 	home := r.Regions[0]
 	p.write("## DynamoDB capacity: %s\n", r.Name)
 	p.write("**%s a month** with **%s** in %s, %s class. Throttling: %s. At most %s a month.",
-		cost(r.Chosen), string(r.Strategy), home.Name, className(home.Class), throttling(r.Chosen.Throttling), finding.Dollars(r.MaxCost))
+		cost(r.Chosen), string(r.Strategy), home.Name, className(home.Class), throttling(r.Chosen.Throttling), dollars(r.MaxCost))
 	if r.Recommended != r.Chosen {
 		p.write("\nRecommended instead: **%s**, at %s a month.", string(r.Recommended.Strategy), cost(r.Recommended))
 	}

@@ -5,6 +5,8 @@ package report
 import (
 	"fmt"
 
+	"github.com/shopspring/decimal"
+
 	"terraform-provider-ddbcap/internal/advice"
 	"terraform-provider-ddbcap/internal/finding"
 	"terraform-provider-ddbcap/internal/rightsize"
@@ -68,11 +70,13 @@ func (r *Report) standing(p *advice.Plan) string {
 	return words
 }
 
-func cost(p *advice.Plan) string {
-	if p.Cost() == nil {
+func cost(p *advice.Plan) string { return dollars(p.Cost()) }
+
+func dollars(usd *decimal.Decimal) string {
+	if usd == nil {
 		return "-"
 	}
-	return finding.Dollars(*p.Cost())
+	return finding.Dollars(*usd)
 }
 
 func throttling(t advice.Throttling) string {
